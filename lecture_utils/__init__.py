@@ -1,0 +1,32 @@
+"""The tools behind the course Evolving Networks: ``import lecture_utils as lu``.
+
+Simulators, plots and exercise checks are in ``lecture_utils.classroom``, which this import
+leaves alone because matplotlib and ipywidgets are slow to load.
+"""
+
+from lecture_utils.analysis.distributions import ccdf, log_binned_mean, tally
+from lecture_utils.analysis.power_law.alternatives import Comparison
+from lecture_utils.analysis.power_law.fit import PowerLawFit, fit_power_law
+from lecture_utils.data import datasets
+from lecture_utils.models.attachment import (
+    attachment_ccdf,
+    attachment_mean_degree,
+    attachment_pmf,
+    preferential_attachment,
+)
+from lecture_utils.network import GrowingNetwork
+
+__all__ = [
+    "Comparison",
+    "GrowingNetwork",
+    "PowerLawFit",
+    "attachment_ccdf",
+    "attachment_mean_degree",
+    "attachment_pmf",
+    "ccdf",
+    "datasets",
+    "fit_power_law",
+    "log_binned_mean",
+    "preferential_attachment",
+    "tally",
+]

@@ -1,0 +1,54 @@
+"""Checks of arguments, so that every function words its complaints alike."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Seed = int | np.random.Generator | None
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Numbers = NDArray[Any]
+
+
+def real_number(name: str, value: float, above: float = -math.inf) -> float:
+    """Return ``value`` if it is a finite number greater than ``above``."""
+    if not (isinstance(value, Real) and above < value < math.inf):
+        bound = f" above {above:g}" if above > -math.inf else ""
+        raise ValueError(f"{name} must be a finite number{bound}, not {value!r}")
+    return float(value)
+
+
+def whole_number(name: str, value: float, least: int) -> int:
+    """Return ``value`` as an int if it is whole (``1e6`` is) and at least ``least``."""
+    if not (isinstance(value, Real) and least <= value < math.inf and value == int(value)):
+        raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}")
+    return int(value)
+
+
+def number_array(name: str, values: ArrayLike) -> Numbers:
+    """Return ``values`` as a one-dimensional array of finite int64 or float64."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "iuf":
+        raise ValueError(f"{name} must hold numbers, not {array.ravel()[:3].tolist()!r:.80}")
+    if array.ndim != 1:
+        raise ValueError(f"{name} must be one-dimensional, not of shape {array.shape}")
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values; pass {name}.compressed() to leave them out")
+    if np.can_cast(array.dtype, np.int64):
+        return array.astype(np.int64, copy=False)
+    finite = np.isfinite(array)
+    if not finite.all():
+        place = finite.argmin()
+        found = "NaN" if np.isnan(array[place]) else "infinite"
+        raise ValueError(f"{name} must hold finite numbers, but {name}[{place}] is {found}")
+    return array.astype(np.float64, copy=False)
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """Return the random generator that ``seed`` stands for."""
+    if seed is None or isinstance(seed, np.random.Generator):
+        return np.random.default_rng(seed)
+    return np.random.default_rng(whole_number("seed", seed, least=0))

@@ -1,0 +1,1 @@
+"""Simulators, plots, exercise checks and the ``course`` command."""

@@ -1,0 +1,195 @@
+"""Preferential attachment: the model of chapters 1 and 2, and its exact solution."""
+
+from functools import lru_cache
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from lecture_utils.arguments import Floats, Integers, Seed, generator, real_number, whole_number
+from lecture_utils.network import GrowingNetwork
+from lecture_utils.progress import progress
+
+MAX_LINKS = 200_000_000  # up to 5 GB
+DRAWS_AT_A_TIME = 2**16  # compiled code cannot see Ctrl-C, so it works in short spells
+
+
+def preferential_attachment(
+    n: int,
+    m: int = 1,
+    offset: float = 0.0,
+    initial: int | GrowingNetwork | None = None,
+    seed: Seed = None,
+) -> GrowingNetwork:
+    """Grow a network in which a node attracts links in proportion to its degree plus ``offset``.
+
+    Node ``i`` is born at time ``i`` (node 0 at time 1, beside node 1) and links to ``m``
+    different older nodes. There are no loops and no repeated links.
+
+    Parameters
+    ----------
+    n : int
+        The number of nodes in all, the initial ones included. At most 200 million links.
+    m : int
+        The links that each new node makes.
+    offset : float
+        The constant C added to every degree; greater than ``-m``.
+    initial : int or GrowingNetwork, optional
+        The network to start from, or the size of a clique (nodes that are all linked to each
+        other). By default a clique of ``m + 1``. Only its links are kept: its nodes are dated
+        by their numbers like all others, and each link by its younger end.
+    seed : int or numpy.random.Generator, optional
+        With the same seed, a larger ``n`` continues the same history.
+
+    Examples
+    --------
+    >>> preferential_attachment(1000, m=2, seed=1)
+    GrowingNetwork(1,000 nodes, 1,997 links, times 1 to 999)
+    """
+    m = whole_number("m", m, least=1)
+    offset = real_number("offset", offset, above=-m)
+    if isinstance(initial, GrowingNetwork):
+        n_initial, initial_links = initial.n_nodes, initial.n_links
+    else:
+        n_initial = whole_number("initial", m + 1 if initial is None else initial, least=2)
+        initial_links = n_initial * (n_initial - 1) // 2
+    n = whole_number("n", n, least=n_initial)
+    n_links = initial_links + m * (n - n_initial)
+    if n_links > MAX_LINKS:
+        raise ValueError(f"that makes {n_links:,} links; the limit is {MAX_LINKS:,}")
+    start = initial if isinstance(initial, GrowingNetwork) else _clique(n_initial)
+    initial_weights = start.degree().astype(float) + offset
+    if np.any(initial_weights < 0) or np.count_nonzero(initial_weights) < m:
+        raise ValueError(
+            f"in the initial network, degree + offset must be positive for at least m = {m} "
+            f"nodes and negative for none, but the smallest are {np.sort(initial_weights)[:5]}"
+        )
+
+    source, target = np.empty(n_links, np.int64), np.empty(n_links, np.int64)
+    source[:initial_links], target[:initial_links] = start.source, start.target
+    _grow(source[initial_links:], target[initial_links:], initial_weights, m, offset, seed)
+
+    # While links point to older nodes, a link's time is its source, and one array serves both.
+    backward = np.all(start.source > start.target)
+    time = source if backward else np.maximum(source, target).clip(min=1)
+    birth = np.arange(n)
+    birth[0] = 1
+    for array in (source, target, time, birth):
+        array.flags.writeable = False  # spares GrowingNetwork a copy
+    return GrowingNetwork(source, target, time, birth)
+
+
+@lru_cache(maxsize=1)  # experiments grow thousands of small networks from one start
+def _clique(size: int) -> GrowingNetwork:
+    younger, older = np.tril_indices(size, k=-1)
+    return GrowingNetwork(younger, older, time=younger, birth=np.arange(size))
+
+
+def _grow(
+    source: Integers, target: Integers, initial_weights: Floats, m: int, offset: float, seed: Seed
+) -> None:
+    rng = generator(seed)
+    initial_totals = np.cumsum(initial_weights)
+    done = 0
+    with progress(len(target), "link") as report:
+        while done < len(target):
+            draws = rng.random(min(DRAWS_AT_A_TIME, len(target) - done))
+            done = _attach(source, target, done, initial_totals, m, offset, draws)
+            report(done)
+
+
+@numba.njit(cache=True, error_model="numpy")
+def _attach(
+    source: Integers,
+    target: Integers,
+    link: int,
+    initial_totals: Floats,
+    m: int,
+    offset: float,
+    draws: Floats,
+) -> int:
+    """Turn uniform ``draws`` into links, from number ``link`` on; return how many now exist.
+
+    A node's weight is what it was born with, plus one for each link that it has received since.
+    So all weights laid end to end make three stretches: the links received, the birth weights of
+    the added nodes (all equal), and those of the initial nodes. One draw picks a point on them.
+    """
+    n_initial, birth_weight = len(initial_totals), m + offset
+    per_weight = 1 / birth_weight
+    added = link // m
+    first = added * m  # the newcomer's first link; from here on, links carry no weight yet
+    # A cheap hint that the newcomer has this node already, which spares most searches.
+    picked_by = np.full(4096, added)
+    for draw in draws:
+        added_weight = added * birth_weight
+        point = draw * (first + added_weight + initial_totals[-1])
+        # Both likely answers are worked out first: a branch would stall on each cache miss.
+        linked = target[min(int(point), max(first - 1, 0))]
+        uniform = n_initial + min(int((point - first) * per_weight), added - 1)
+        node = linked if point < first else uniform
+        if point >= first + added_weight:
+            node = np.searchsorted(initial_totals[:-1], point - first - added_weight, side="right")
+        if m > 1:
+            if picked_by[node & 4095] == added and _holds(target, first, link, node):
+                continue
+            picked_by[node & 4095] = added
+        source[link], target[link] = n_initial + added, node
+        link += 1
+        if link == first + m:
+            added, first = added + 1, link
+    return link
+
+
+@numba.njit(inline="always")
+def _holds(target: Integers, start: int, stop: int, node: int) -> bool:
+    while start < stop and target[start] != node:
+        start += 1
+    return start < stop
+
+
+def attachment_ccdf(k: ArrayLike, m: int = 1, offset: float = 0.0) -> Floats:
+    """Return the exact share of nodes with degree ``k`` or more in an infinitely large network.
+
+    Examples
+    --------
+    >>> attachment_ccdf([1, 2, 3]).round(3)  # 2 / [k (k + 1)]
+    array([1.   , 0.333, 0.167])
+    """
+    m = whole_number("m", m, least=1)
+    offset = real_number("offset", offset, above=-m)
+    degree = np.maximum(np.ceil(k), m)
+    decay = 2 + offset / m
+    return np.exp(special.betaln(degree + offset, decay) - special.betaln(m + offset, decay))
+
+
+def attachment_pmf(k: ArrayLike, m: int = 1, offset: float = 0.0) -> Floats:
+    """Return the exact share of nodes with degree ``k`` in an infinitely large network.
+
+    The tail falls as ``k ** -(3 + offset / m)``.
+
+    Examples
+    --------
+    >>> attachment_pmf([1, 2, 3]).round(3)  # 4 / [k (k + 1) (k + 2)]
+    array([0.667, 0.167, 0.067])
+    """
+    at_least = attachment_ccdf(k, m, offset)
+    degree = np.maximum(np.ceil(k), m)
+    decay = 2 + offset / m
+    return at_least * decay / (degree + offset + decay) * (degree == k)
+
+
+def attachment_mean_degree(birth: ArrayLike, t: ArrayLike) -> Floats:
+    """Return the exact mean degree at time ``t`` of a node born at time ``birth``.
+
+    This is for the basic model: ``m = 1``, no offset, and two initial nodes.
+
+    Examples
+    --------
+    >>> float(attachment_mean_degree(1, 1000).round(1))  # the continuum gives 31.6
+    35.7
+    """
+    birth, t = np.asarray(birth, float), np.asarray(t, float)
+    if not np.all((birth >= 1) & (birth <= t)):
+        raise ValueError(f"birth must lie between 1 and t, but birth = {birth} and t = {t}")
+    return special.poch(t, 0.5) / special.poch(birth, 0.5)

@@ -1,0 +1,25 @@
+"""The one progress bar of the package."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from tqdm import tqdm
+
+PATIENCE = 2.0  # seconds
+
+
+@contextmanager
+def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """Yield a function that is told how much is done, and draws a bar once the work drags on."""
+    started, bar = time.monotonic(), None
+
+    def report(done: int) -> None:
+        nonlocal bar
+        if bar is not None:
+            bar.update(done - bar.n)
+        elif time.monotonic() - started > PATIENCE:  # a bar costs more than many a whole job
+            bar = cleanup.enter_context(tqdm(total=total, initial=done, unit=unit, leave=False))
+
+    with ExitStack() as cleanup:
+        yield report

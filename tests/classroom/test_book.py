@@ -1,0 +1,44 @@
+"""Builds of a one-page book, with the course's configuration and a copy of the package."""
+
+import os
+import shutil
+import subprocess
+
+import nbformat
+import pytest
+
+from tests.course.files import COURSE_COMMAND, ROOT
+
+
+@pytest.fixture
+def build(tmp_path):
+    shutil.copytree(ROOT / "lecture_utils", tmp_path / "lecture_utils")
+    shutil.copytree(ROOT / "book" / "static", tmp_path / "book" / "static")
+    shutil.copy(ROOT / "_config.yml", tmp_path)
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: notebooks/page\n")
+    (tmp_path / "notebooks").mkdir()
+
+    def build(code):
+        cells = [nbformat.v4.new_markdown_cell("# Page"), nbformat.v4.new_code_cell(code)]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
+        nbformat.write(notebook, tmp_path / "notebooks" / "page.ipynb")
+        env = {**os.environ, "PYTHONPATH": str(tmp_path)}
+        command = [*COURSE_COMMAND, "book"]
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+
+    return build
+
+
+def test_a_change_to_the_package_renews_the_page(build, tmp_path):
+    for version in ("first-state", "second-state"):
+        (tmp_path / "lecture_utils" / "probe.py").write_text(f"STATE = {version!r}")
+        result = build("from lecture_utils.probe import STATE; print(STATE)")
+        assert result.returncode == 0 and "index.html" in result.stdout, result.stderr
+        assert version in (tmp_path / "_build/html/notebooks/page.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("code", ["assert 1 == 2", "import warnings; warnings.warn('look')"])
+def test_an_error_or_a_warning_stops_the_build(build, code):
+    result = build(code)
+    assert result.returncode == 1 and "the book was not built" in result.stderr

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from lecture_utils.classroom.checks import Check, expect
+
+
+def doubling(answer):
+    expect(answer, np.array([1.0, 2]), equals=[1234, 2468], mistakes={"Halved.": [0.5, 1]})
+
+
+def unfinished(x):
+    raise NotImplementedError
+
+
+def crashing(x):
+    return x[9]
+
+
+@pytest.mark.parametrize(
+    "answer, status, message",
+    [
+        (lambda x: list(1234 * x), "passed", "correct"),
+        (unfinished, "not attempted", "not attempted"),
+        (lambda x: x / 2, "failed", "Halved."),
+        (lambda x: None, "failed", "returned nothing"),
+        (lambda x: 3, "failed", "shape (2,)"),
+        (lambda x: x * np.nan, "failed", "nan"),
+        (lambda x: ["a", [1]], "failed", "gave ['a', [1]]"),
+        (crashing, "failed", "IndexError in the line `return x[9]`"),
+        (None, "failed", "TypeError"),
+    ],
+)
+def test_verdicts(answer, status, message):
+    verdict = Check("0.1", doubling).judge(answer)
+    assert verdict.status == status and message in verdict.message
+    assert "1234" not in verdict.message
+
+
+def test_rejects_insists_on_the_diagnosis():
+    Check("0.1", doubling).rejects(lambda x: x / 2, saying="Halved")
+    for answer in (lambda x: x, lambda x: 1234 * x):
+        with pytest.raises(AssertionError):
+            Check("0.1", doubling).rejects(answer, saying="Halved")

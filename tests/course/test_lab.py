@@ -1,0 +1,67 @@
+"""`course lab`, with a live kernel, in Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.course.files import CHAPTERS, COURSE_COMMAND, ROOT
+
+NO_OUTSIDE_REQUESTS = [
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=None",
+]
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """The address and token of JupyterLab on a copy of the course, which it may save into."""
+    course = tmp_path_factory.mktemp("course")
+    shutil.copytree(ROOT / "notebooks", course / "notebooks")
+    shutil.copy(ROOT / "_toc.yml", course)
+    settings = course / "config/lab/user-settings/@jupyterlab/notebook-extension"
+    settings.mkdir(parents=True)
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    env = {**os.environ, "PYTHONSTARTUP": "", "JUPYTER_CONFIG_DIR": str(course / "config")}
+    command = [*COURSE_COMMAND, "lab", "--no-browser", "--allow-root", *NO_OUTSIDE_REQUESTS]
+    with subprocess.Popen(
+        command, cwd=course, env=env, stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            for line in server.stderr:
+                if found := re.search(r"(http://127.0.0.1:\d+)/lab\?token=(\w+)", line):
+                    yield found.groups()
+                    break
+        finally:
+            server.terminate()
+            server.communicate()
+
+
+def test_the_token_is_required(lab):
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(f"{lab[0]}/api/contents")
+
+
+def test_the_first_chapter_runs_and_its_sliders_work(lab, page):
+    page.set_default_timeout(120_000)
+    expect.set_options(timeout=120_000)
+    page.goto(f"{lab[0]}/lab/tree/notebooks/{CHAPTERS[0].name}?token={lab[1]}")
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    simulators = page.locator(".widget-vbox:has(img)")
+    expect(simulators).to_have_count(2)
+    for simulator in simulators.all():
+        for slider in simulator.get_by_role("slider").all():
+            before = simulator.locator("img").get_attribute("src")
+            slider.press("ArrowRight")
+            expect(simulator.locator("img")).not_to_have_attribute("src", before)
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    assert page.locator("mjx-container").count() > 50 > page.locator("mjx-merror").count() == 0
+    assert "$" not in "".join(page.locator(".jp-RenderedMarkdown").all_inner_texts())

@@ -1,0 +1,66 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lecture_utils
+from lecture_utils import progress
+
+PACKAGE = Path(lecture_utils.__file__).parent
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+
+
+def test_the_import_is_light():
+    loaded = python(
+        "import sys, lecture_utils as lu; lu.datasets.load('words'); print(*sys.modules)"
+    )
+    assert not {"matplotlib", "ipywidgets", "powerlaw", "networkx"} & set(loaded.stdout.split())
+
+
+def test_compiled_code_is_cached():
+    work = "import lecture_utils as lu; lu.fit_power_law(lu.preferential_attachment(99).degree())"
+    python(work)
+    watch = "import numba.core.event as e; e.register('numba:compile', seen:=e.RecordingListener())"
+    assert python(f"{watch}; {work}; print(len(seen.buffer))").stdout.strip() == "0"
+
+
+@pytest.mark.parametrize("layer", ["data", "models", "analysis"])
+def test_imports_point_one_way(layer):
+    forbidden = {"data", "models", "analysis", "classroom"} - {layer}
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("lecture_utils."):
+                assert node.module.split(".")[1] not in forbidden, path
+
+
+def test_every_public_name_is_in_the_reference():
+    reference = (PACKAGE.parent / "book" / "api.md").read_text(encoding="utf-8")
+    assert [name for name in lecture_utils.__all__ if f".{name}" not in reference] == []
+
+
+def test_only_long_work_shows_progress(monkeypatch, capsys):
+    lecture_utils.preferential_attachment(1000)
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    lecture_utils.preferential_attachment(1000)
+    assert "998/998" in capsys.readouterr().err
+
+
+def test_ctrl_c_stops_a_bootstrap():
+    """Left alone, this would run for hours."""
+    code = """
+import signal, threading, numpy as np, lecture_utils as lu
+signal.signal(signal.SIGINT, signal.default_int_handler)
+fit = lu.fit_power_law(np.random.default_rng(0).pareto(2, 300_000) + 1)
+threading.Timer(1.5, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    fit.p_value(1_000_000)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert python(code).stdout.strip() == "stopped"
