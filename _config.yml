@@ -27,6 +27,7 @@ sphinx:
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none
+    html_context: {default_mode: auto}
     html_css_files: [course.css]
     html_static_path: [book/static]
     html_theme_options:
@@ -39,4 +40,3 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
-    numfig: false

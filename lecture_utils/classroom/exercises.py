@@ -14,6 +14,11 @@ SOLUTION = re.compile(rf"^( *){BEGIN} *\n.*?^ *{END} *$", re.MULTILINE | re.DOTA
 MARKER = re.compile(r"#+ *(BEGIN|END) +SOLUTION", re.IGNORECASE)
 STUB = r"\1# Your code goes here, in place of the next line.\n\1raise NotImplementedError"
 PRIVATE_TAGS = {"solution", "claim"}
+INSTRUCTIONS = (
+    "Write each answer in place of `raise NotImplementedError`, run the cell, and then run the "
+    "check below it. The exercises do not depend on each other. ★ is a warm-up, ★★ takes some "
+    "thought, and ★★★ is a challenge."
+)
 
 
 def student_edition(solutions: NotebookNode) -> NotebookNode:
@@ -31,7 +36,8 @@ def student_edition(solutions: NotebookNode) -> NotebookNode:
                 raise ValueError(f"in cell {cell.id!r}, {BEGIN} and {END} do not pair up")
         elif MARKER.search(cell.source):
             raise ValueError(f"cell {cell.id!r} is text: tag it 'solution' in place of the markers")
-    notebook.cells[0].source = notebook.cells[0].source.replace("# Solutions", "# Exercises", 1)
+    opening = notebook.cells[0].source.replace("# Solutions", "# Exercises", 1)
+    notebook.cells[0].source = f"{opening}\n\n{INSTRUCTIONS}"
     notebook.metadata.pop("widgets", None)
     notebook.metadata["course"] = {"format": 1, "fingerprint": fingerprint(notebook)}
     return notebook

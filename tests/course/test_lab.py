@@ -1,9 +1,11 @@
 """`course lab`, with a live kernel, in Chromium."""
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
+import time
 import urllib.error
 import urllib.request
 
@@ -30,17 +32,24 @@ def lab(tmp_path_factory):
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     env = {**os.environ, "PYTHONSTARTUP": "", "JUPYTER_CONFIG_DIR": str(course / "config")}
     command = [*COURSE_COMMAND, "lab", "--no-browser", "--allow-root", *NO_OUTSIDE_REQUESTS]
-    with subprocess.Popen(
-        command, cwd=course, env=env, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            for line in server.stderr:
-                if found := re.search(r"(http://127.0.0.1:\d+)/lab\?token=(\w+)", line):
-                    yield found.groups()
-                    break
-        finally:
-            server.terminate()
-            server.communicate()
+    log = course / "lab.log"
+    with log.open("w") as stream:
+        server = subprocess.Popen(command, cwd=course, env=env, stderr=stream)
+    try:
+        yield wait_until_listening(log)
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def wait_until_listening(log):
+    for _ in range(600):
+        if found := re.search(r"(http://127.0.0.1:\d+)/lab\?token=(\w+)", log.read_text()):
+            with contextlib.suppress(urllib.error.URLError):
+                urllib.request.urlopen(f"{found[1]}/api").close()
+                return found.groups()
+        time.sleep(0.1)
+    pytest.fail(log.read_text())
 
 
 def test_the_token_is_required(lab):
@@ -54,7 +63,7 @@ def test_the_first_chapter_runs_and_its_sliders_work(lab, page):
     page.goto(f"{lab[0]}/lab/tree/notebooks/{CHAPTERS[0].name}?token={lab[1]}")
     expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
     simulators = page.locator(".widget-vbox:has(img)")
     expect(simulators).to_have_count(2)
     for simulator in simulators.all():

@@ -13,7 +13,7 @@ from tests.course.files import CHAPTERS, COURSE_COMMAND, NOTEBOOKS, ROOT, SOLUTI
 PAGES = [*ROOT.glob("book/*.md"), *NOTEBOOKS, *SOLUTIONS, *ROOT.glob("exercises/*.ipynb")]
 TEXT_OUTSIDE_CODE = """() => {
     const article = document.querySelector("article.bd-article").cloneNode(true);
-    article.querySelectorAll("pre, code, script, mjx-container").forEach(node => node.remove());
+    article.querySelectorAll("pre, code, script, .sig, mjx-container").forEach(x => x.remove());
     return article.textContent;
 }"""
 
@@ -25,7 +25,8 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def site(browser):
-    build = subprocess.run([*COURSE_COMMAND, "book"], cwd=ROOT, capture_output=True, text=True)
+    command = [*COURSE_COMMAND, "book", "--offline"]
+    build = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert build.returncode == 0, build.stderr
     handler = functools.partial(QuietHandler, directory=ROOT / "_build")
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -36,8 +37,8 @@ def site(browser):
 
 @pytest.mark.parametrize("path", sorted(PAGES), ids=name_of)
 def test_a_page_is_whole_light_and_fits_a_phone(site, page, path):
-    sizes = []
-    page.on("response", lambda response: sizes.append(response.headers.get("content-length", 0)))
+    responses = []
+    page.on("response", lambda response: responses.append(response))
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(f"{site}/{name_of(path)}.html")
     page.evaluate("() => window.MathJax?.startup?.promise")
@@ -45,7 +46,8 @@ def test_a_page_is_whole_light_and_fits_a_phone(site, page, path):
     assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
     assert page.locator("mjx-mtext[style*='red']").count() == 0, "an unknown macro"
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert sum(map(int, sizes)) < 5.5e6
+    own = [each for each in responses if "/_static/" not in each.url]  # the theme loads only once
+    assert sum(int(each.headers.get("content-length", 0)) for each in own) < 5e6
     for image in page.locator(".cell_output img").all():
         assert image.evaluate("image => image.naturalWidth > 0 && image.alt.includes(' ')")
         assert image.evaluate("image => !!image.closest('.simulator, figure:has(figcaption)')")
