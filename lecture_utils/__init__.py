@@ -14,6 +14,7 @@ from lecture_utils.models.attachment import (
     attachment_pmf,
     preferential_attachment,
 )
+from lecture_utils.models.relevance import expected_in_degree, relevance_model
 from lecture_utils.network import GrowingNetwork
 
 __all__ = [
@@ -25,8 +26,10 @@ __all__ = [
     "attachment_pmf",
     "ccdf",
     "datasets",
+    "expected_in_degree",
     "fit_power_law",
     "log_binned_mean",
     "preferential_attachment",
+    "relevance_model",
     "tally",
 ]

@@ -239,6 +239,16 @@ class GrowingNetwork:
         return f"GrowingNetwork({nodes}, {self.n_links:,} links{span})"
 
 
+def require_network(net: object) -> GrowingNetwork:
+    """Return ``net``, or say how to make a network of it."""
+    if not isinstance(net, GrowingNetwork):
+        raise ValueError(
+            f"net must be a GrowingNetwork, not a {type(net).__name__}; "
+            "see GrowingNetwork.from_pandas and from_networkx"
+        )
+    return net
+
+
 def _is_user_or_item(name: object) -> bool:
     return isinstance(name, tuple) and len(name) == 2 and name[0] in ("user", "item")
 

@@ -1,0 +1,95 @@
+"""The relevance model of chapter 5: preferential attachment with fitness and aging."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import optimize, special
+
+from lecture_utils.arguments import Floats, Seed, generator, real_number, whole_number
+from lecture_utils.models import choice
+from lecture_utils.network import GrowingNetwork
+
+MAX_LINKS = 30_000_000  # up to 4 GB
+
+
+def relevance_model(
+    n: int,
+    m: int = 1,
+    fitness: ArrayLike | None = None,
+    aging: choice.Aging | None = None,
+    offset: float = 1.0,
+    seed: Seed = None,
+) -> GrowingNetwork:
+    """Grow a network with link weights ``(in-degree + offset) * fitness * aging(age)``.
+
+    The first ``m + 1`` nodes are all linked to each other. Node ``i`` is born at time ``i``
+    (node 0 at time 1), and links to ``m`` different older nodes. The draws are exact.
+
+    Parameters
+    ----------
+    n : int
+        The number of nodes in all. At most 30 million links.
+    m : int
+        The links that each new node makes.
+    fitness : array of length n, optional
+        Each node's fitness, zero or more. By default all are equal.
+    aging : function, optional
+        Takes an array of ages, from 1 on, and returns factors of zero or more. It may have any
+        shape; the run is slower for as long as the factor has yet to rise by orders of magnitude.
+        By default nodes do not age.
+    offset : float
+        The positive constant C that is added to the in-degree.
+    seed : int or numpy.random.Generator, optional
+        Fixes the result.
+
+    Examples
+    --------
+    >>> relevance_model(1000, m=2, aging=lambda age: np.exp(-age / 30), seed=1)
+    GrowingNetwork(1,000 nodes, 1,997 links, times 1 to 999)
+    """
+    m = whole_number("m", m, least=1)
+    n = whole_number("n", n, least=m + 1)
+    if n * m > MAX_LINKS:
+        raise ValueError(f"that makes {n * m:,} links; the limit is {MAX_LINKS:,}")
+    weights = np.ones(n) if fitness is None else choice.relative("fitness", fitness)
+    if len(weights) != n:
+        raise ValueError(f"fitness must have n = {n} entries, not {len(weights)}")
+
+    birth = np.arange(n).clip(min=1)
+    source = np.repeat(np.arange(n), np.arange(n).clip(max=m))
+    target = choice.choose_targets(
+        choice.Candidates(birth, weights, weights, real_number("offset", offset, above=0)),
+        choice.Choosers(source, source, np.zeros(n), np.arange(n), np.tril_indices(m + 1, -1)[1]),
+        choice.aging_table(aging, oldest=n),
+        generator(seed),
+    )
+    if target.min() == choice.NOBODY:
+        raise ValueError(
+            f"at time {source[target.argmin()]}, fewer than m = {m} nodes have any weight: "
+            "fitness times aging is zero for all the others"
+        )
+    return GrowingNetwork(source, target, source, birth)
+
+
+def expected_in_degree(total_relevance: ArrayLike, m: float = 1, offset: float = 1.0) -> Floats:
+    """Return each node's mean final in-degree, ``offset * (exp(T / Omega) - 1)``.
+
+    ``Omega`` is fixed by the condition that these average to ``m``. The result holds if relevance
+    fades over many steps, yet long before the end, and if no single node dominates.
+
+    Parameters
+    ----------
+    total_relevance : array
+        Each node's T. With one aging function for all nodes, its fitness will do.
+    m, offset : float
+        As in :func:`relevance_model`.
+
+    Examples
+    --------
+    >>> expected_in_degree([0, 1, 1], m=2).round(6)
+    array([0., 3., 3.])
+    """
+    total = choice.relative("total_relevance", total_relevance)
+    offset = real_number("offset", offset, above=0)
+    goal = np.log1p(real_number("m", m, above=0) / offset) + np.log(len(total))
+    scale = optimize.brentq(lambda scale: special.logsumexp(scale * total) - goal, 0, goal + 1)
+    return offset * np.expm1(scale * total)
