@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from lecture_utils.classroom.case_studies import missing_data
 from tests import offline
 
 offline.forbid_the_network()
@@ -17,6 +18,14 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_collection_modifyitems(items):
+    notebooks = {item.path for item in items if item.path.suffix == ".ipynb"}
+    without_data = set(filter(missing_data, notebooks))
+    for item in items:
+        if item.path in without_data:
+            item.add_marker(pytest.mark.skip("needs downloaded data: run `course data`"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from jupyter_cache import get_cache
 from jupyter_cache.executors import load_executor
 from sphinx.application import Sphinx
@@ -13,6 +14,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from lecture_utils.classroom.case_studies import missing_data
 from lecture_utils.classroom.simulators import STATIC_SWITCH
 
 PACKAGE = Path(__file__).parents[1]
@@ -34,6 +36,23 @@ def _prepare_execution(app: Sphinx, config: Config) -> None:
     for stale in set(cache.parent.glob("*")) - {cache}:
         shutil.rmtree(stale)
     config.nb_execution_cache_path = str(cache)
+    config.nb_execution_excludepatterns = [
+        *config.nb_execution_excludepatterns,
+        *(path.name for path in sorted(app.srcdir.glob("notebooks/*.ipynb")) if missing_data(path)),
+    ]
+
+
+def _note_missing_data(app: Sphinx, page: nodes.document) -> None:
+    """Say under its title why a case study shows no results."""
+    path = Path(app.env.doc2path(app.env.docname))
+    if path.suffix == ".ipynb" and (missing := missing_data(path)):
+        text = nodes.paragraph()
+        text += nodes.Text(
+            f"This page was not run, because data are missing: {', '.join(missing)}. "
+        )
+        text += [nodes.Text("To see its results, run "), nodes.literal(text="course data")]
+        text += nodes.Text(" and build the book again.")
+        next(page.findall(nodes.section)).insert(1, nodes.note("", text))
 
 
 def _execute_on_all_cores(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
@@ -61,5 +80,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     """Register with Sphinx."""
     app.connect("config-inited", _prepare_execution)
     app.connect("env-before-read-docs", _execute_on_all_cores)
+    app.connect("doctree-read", _note_missing_data)
     app.connect("html-page-context", _drop_thebe, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

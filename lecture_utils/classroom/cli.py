@@ -30,10 +30,31 @@ def lab(options: tuple[str, ...]) -> None:
 
 
 @main.command()
-def book() -> None:
+def data() -> None:
+    """Download the case studies' data, about 15 MB."""
+    from lecture_utils.data import download
+
+    failures = []
+    for name in download.FILES:
+        try:
+            download.fetch(name)
+        except download.DataUnavailable as error:
+            failures.append(str(error))
+    if failures:
+        raise click.ClickException("\n".join(failures))
+    click.echo(f"All data are in {download.cache_folder()}.")
+
+
+@main.command()
+@click.option("--offline", is_flag=True, help="Do not try to download missing data.")
+def book(offline: bool) -> None:
     """Build the web book, and say how to open it."""
     from jupyter_book.cli.main import build
 
+    from lecture_utils.classroom.case_studies import try_to_download
+
+    if not offline:
+        try_to_download(find_course())
     # --all, so that a warning stops every build and not just the first. Executions stay cached.
     try:
         build([str(find_course()), "--warningiserror", "--all"], standalone_mode=False)

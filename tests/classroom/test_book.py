@@ -18,13 +18,18 @@ def build(tmp_path):
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: notebooks/page\n")
     (tmp_path / "notebooks").mkdir()
 
-    def build(code):
+    def build(code, data=()):
         cells = [nbformat.v4.new_markdown_cell("# Page"), nbformat.v4.new_code_cell(code)]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
+        notebook.metadata["course"] = {"data": list(data)}
         nbformat.write(notebook, tmp_path / "notebooks" / "page.ipynb")
-        env = {**os.environ, "PYTHONPATH": str(tmp_path)}
-        command = [*COURSE_COMMAND, "book"]
+        env = {
+            **os.environ,
+            "PYTHONPATH": str(tmp_path),
+            "LECTURE_UTILS_DATA": str(tmp_path / "no"),
+        }
+        command = [*COURSE_COMMAND, "book", "--offline"]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
     return build
@@ -42,3 +47,10 @@ def test_a_change_to_the_package_renews_the_page(build, tmp_path):
 def test_an_error_or_a_warning_stops_the_build(build, code):
     result = build(code)
     assert result.returncode == 1 and "the book was not built" in result.stderr
+
+
+def test_a_case_study_without_its_data_appears_under_a_note(build, tmp_path):
+    result = build("raise SystemError", data=["pubmed", "hepth"])
+    assert result.returncode == 0, result.stderr
+    page = (tmp_path / "_build/html/notebooks/page.html").read_text("utf-8")
+    assert "data are missing: hepth." in page and "SystemError" in page

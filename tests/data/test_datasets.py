@@ -32,3 +32,35 @@ def test_collegemsg():
 def test_an_unknown_name_lists_the_known():
     with pytest.raises(ValueError, match="'word'.*words"):
         lu.datasets.load("word")
+
+
+def load(name):
+    if not lu.datasets.is_ready(name):
+        pytest.skip("needs downloaded data: run `course data`")
+    return lu.datasets.load(name)
+
+
+def test_hepth_is_dated_by_its_numbers():
+    net = load("hepth")
+    top = net.in_degree().argmax()
+    assert (net.labels[top], net.in_degree()[top]) == ("9711200", 2414)
+    assert net.birth[top] == 1997 + 10 / 12
+    assert net.birth[list(net.labels).index("0001001")] == 2000
+    assert list(lu.datasets.account("hepth").values())[:4] == [352_807 - 39, 943, 7338 - 39, 39]
+
+
+def test_the_cases_line_up_with_the_citations():
+    net, cases = load("scotus"), load("scotus_cases")
+    assert np.array_equal(net.labels, cases["caseid"]) and np.array_equal(net.birth, cases["year"])
+    assert (len(cases), cases["oxford"].sum(), cases["liihc"].sum()) == (30_288, 543, 623)
+    assert list(lu.datasets.account("scotus").values()) == [216_738, 0, 8001, 4871]
+
+
+@pytest.mark.parametrize(
+    "name, users, items, links",
+    [("movielens", 671, 9066, 100_004), ("ciao", 5868, 10_724, 143_217)]
+    + [("amazon_toys", 19_412, 11_924, 167_597), ("movietweetings", 16_554, 10_506, 100_000)],
+)
+def test_ratings_have_their_published_size(name, users, items, links):
+    net = load(name)
+    assert (np.sum(~net.is_item), np.sum(net.is_item), net.n_links) == (users, items, links)
