@@ -5,6 +5,12 @@ leaves alone because matplotlib and ipywidgets are slow to load.
 """
 
 from lecture_utils.analysis.distributions import ccdf, log_binned_mean, tally
+from lecture_utils.analysis.growth.comparison import (
+    GrowthModel,
+    compare_growth_models,
+    fit_growth_models,
+)
+from lecture_utils.analysis.growth.measures import Relevance, attachment_kernel, empirical_relevance
 from lecture_utils.analysis.power_law.alternatives import Comparison
 from lecture_utils.analysis.power_law.fit import PowerLawFit, fit_power_law
 from lecture_utils.data import datasets
@@ -20,13 +26,19 @@ from lecture_utils.network import GrowingNetwork
 __all__ = [
     "Comparison",
     "GrowingNetwork",
+    "GrowthModel",
     "PowerLawFit",
+    "Relevance",
     "attachment_ccdf",
+    "attachment_kernel",
     "attachment_mean_degree",
     "attachment_pmf",
     "ccdf",
+    "compare_growth_models",
     "datasets",
+    "empirical_relevance",
     "expected_in_degree",
+    "fit_growth_models",
     "fit_power_law",
     "log_binned_mean",
     "preferential_attachment",

@@ -43,6 +43,11 @@ def scaling(job, usual, tenfold, at_most=20):
     return Row((job, duration(tenfold), "", result, f"under {at_most}×"), tenfold < at_most * usual)
 
 
+def within(job, ours, limit):
+    """For a job that no peer does."""
+    return Row((job, duration(ours), "", "", f"under {limit} s"), ours < limit)
+
+
 def whole_process(job, code, gigabytes):
     """Time and peak memory of a fresh interpreter that runs `code`, imports included."""
     import psutil

@@ -1,0 +1,1 @@
+"""Which rule made the links: measurements, and models compared by likelihood."""

@@ -1,0 +1,78 @@
+"""A network's history as a series of choices, which is what a growth model has to explain."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lecture_utils.arguments import Floats, Integers
+from lecture_utils.network import GrowingNetwork, require_network
+
+
+class History(NamedTuple):
+    """Links that share a time form one *round*, and all see the network as it stood before it.
+
+    The *candidates* are the nodes that some round could have chosen, numbered in order of birth.
+    A candidate's life falls into *spells* of constant degree, listed node by node. A spell lasts
+    from round ``start`` up to but not including ``stop``. In its last round the node gains
+    ``gained`` links, which is zero only if the spell lasts to the end.
+    """
+
+    times: Floats  # by round
+    links: Floats
+    nodes: Integers  # by candidate: its number in the network
+    birth: Floats
+    owner: Integers  # by spell: the candidate
+    degree: Floats
+    start: Integers
+    stop: Integers
+    gained: Floats
+    left_out: int  # links to a node that was not there before the link's time
+
+    @classmethod
+    def of(cls, net: GrowingNetwork, window: float | None = None) -> "History":
+        """Read the history of ``net``, with all times rounded down to whole ``window``s."""
+        time, birth = require_network(net).time.astype(float), net.birth.astype(float)
+        if window is not None:
+            time, birth = np.floor(time / window), np.floor(birth / window)
+        explained = birth[net.target] < time
+        if not explained.any():
+            raise ValueError(f"no link of {net} goes to a node that was born before it")
+        times, rounds, links = np.unique(time[explained], return_inverse=True, return_counts=True)
+
+        can_be_chosen = birth < times[-1]
+        if net.is_item is not None:
+            can_be_chosen &= net.is_item
+        nodes = np.flatnonzero(can_be_chosen)
+        nodes = nodes[np.argsort(birth[nodes], kind="stable")]
+        place = np.zeros(net.n_nodes, np.int64)
+        place[nodes] = np.arange(len(nodes))
+
+        # A spell ends with each round that brings the node links, and at the end of time.
+        ends = place[net.target[explained]] * len(times) + rounds
+        closing = (np.arange(len(nodes)) + 1) * len(times) - 1
+        ends, gained = np.unique(np.concatenate((ends, closing)), return_counts=True)
+        owner, stop = ends // len(times), ends % len(times) + 1
+        gained = gained - (stop == len(times))
+        first = np.flatnonzero(np.diff(owner, prepend=-1))
+        start = np.roll(stop, 1)
+        start[first] = np.searchsorted(times, birth[nodes], side="right")
+        # Links that came with the node or before it cannot be explained, but they do attract.
+        head_start = np.bincount(net.target[~explained], minlength=net.n_nodes)[nodes]
+        before = np.cumsum(gained) - gained
+        degree = before + (head_start - before[first])[owner]
+        return cls(
+            *(times, links.astype(float), nodes, birth[nodes]),
+            *(owner, degree.astype(float), start, stop, gained.astype(float)),
+            left_out=int(np.sum(~explained)),
+        )
+
+    def total_by_round(self, weights: Floats) -> Floats:
+        """Add up one weight for each spell, over the spells that are running in each round."""
+        size = len(self.times) + 1
+        steps = np.bincount(self.start, weights, size) - np.bincount(self.stop, weights, size)
+        return np.cumsum(steps)[:-1]
+
+    def total_by_spell(self, values: Floats) -> Floats:
+        """Add up one value for each round, over the rounds of each spell."""
+        running = np.append(0, np.cumsum(values))
+        return running[self.stop] - running[self.start]

@@ -1,0 +1,102 @@
+"""What chapter 4 measures on a history: the attachment kernel, and empirical relevance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import fft
+
+from lecture_utils.analysis.growth.history import History
+from lecture_utils.arguments import Floats, real_number
+from lecture_utils.network import GrowingNetwork
+
+MAX_WINDOWS = 10_000_000
+
+
+def attachment_kernel(net: GrowingNetwork) -> pd.DataFrame:
+    """Measure how a node's chance of a link depends on its in-degree, by maximum likelihood.
+
+    Links that share a time see the network as it stood before that time.
+
+    Returns
+    -------
+    DataFrame
+        One row for each bin of degrees: single degrees up to 5, then each about 1.4 times as wide
+        as the last. ``degree`` is the bin's mean, ``links`` counts the links that it won, and
+        ``rate`` is its attractiveness, relative to the lowest bin that won any.
+
+    Examples
+    --------
+    >>> import lecture_utils as lu
+    >>> attachment_kernel(lu.preferential_attachment(500_000, seed=1))["rate"][:4].round(1).tolist()
+    [1.0, 2.0, 3.0, 4.0]
+    """
+    history = History.of(net)
+    edges = np.append(np.arange(6), np.ceil(6 * np.sqrt(2) ** np.arange(70)))
+    _, bins = np.unique(np.searchsorted(edges, history.degree, side="right"), return_inverse=True)
+    links = np.bincount(bins, history.gained)
+    rate = np.ones(len(links))
+    for _ in range(1000):
+        # A bin's exposure is the number of links that it would win with a rate of 1.
+        exposure = history.total_by_spell(history.links / history.total_by_round(rate[bins]))
+        bin_exposure = np.bincount(bins, exposure)
+        last, rate = rate, links / bin_exposure
+        rate /= rate[np.argmax(links > 0)]
+        if np.allclose(rate, last, rtol=1e-6, atol=0):
+            degree = np.bincount(bins, exposure * history.degree) / bin_exposure
+            return pd.DataFrame({"degree": degree, "links": links.astype(int), "rate": rate})
+    raise ValueError(f"{net} is too small to fix a kernel: some degree wins every link that it can")
+
+
+@dataclass(frozen=True, eq=False)
+class Relevance:
+    """Empirical relevance: links received, over links expected under preferential attachment.
+
+    Attributes
+    ----------
+    by_age : Series
+        The mean over all nodes that reached each age, those without a link included. The index
+        is the age, in the network's unit of time.
+    total : array
+        Each node's sum over all windows, times the length of a window.
+    """
+
+    by_age: pd.Series
+    total: Floats
+
+    def __repr__(self) -> str:
+        return f"Relevance(peak of {self.by_age.max():.3g} at age {self.by_age.idxmax():g})"
+
+
+def empirical_relevance(net: GrowingNetwork, window: float = 1, offset: float = 1.0) -> Relevance:
+    """Measure relevance in windows of time, against attachment by in-degree plus ``offset``.
+
+    Windows begin at the multiples of ``window``. A node takes part from the window after that of
+    its birth, and a window without links is skipped.
+
+    Examples
+    --------
+    >>> import lecture_utils as lu
+    >>> empirical_relevance(lu.datasets.load("pubmed")).by_age.idxmax().item()
+    2.0
+    """
+    window = real_number("window", window, above=0)
+    history = History.of(net, window)
+    weights = history.degree + real_number("offset", offset, above=0)
+    span = history.times[-1] - history.birth[0] + 1
+    if span > MAX_WINDOWS:
+        raise ValueError(f"that makes {span:,.0f} windows; the limit is {MAX_WINDOWS:,}")
+    last = history.stop - 1
+    expected = history.links[last] * weights / history.total_by_round(weights)[last]
+    relevance = history.gained / expected
+
+    rounds = (history.times - history.birth[0]).astype(int)
+    cohorts = (history.birth - history.birth[0]).astype(int)
+    sums = np.bincount(rounds[last] - cohorts[history.owner], relevance, int(span))
+    # The nodes that reached each age: the correlation of active windows with births, by FFT
+    active, born = (fft.rfft(np.bincount(each), 2 * int(span)) for each in (rounds, cohorts))
+    reached = np.rint(fft.irfft(active * born.conj())[: int(span)])
+    ages = 1 + np.flatnonzero(reached[1:])
+    by_age = pd.Series(sums[ages] / reached[ages], pd.Index(ages * window, name="age"))
+    total = np.bincount(history.nodes[history.owner], relevance, net.n_nodes)
+    return Relevance(by_age, total * window)
