@@ -5,6 +5,9 @@ leaves alone because matplotlib and ipywidgets are slow to load.
 """
 
 from lecture_utils.analysis.distributions import ccdf, log_binned_mean, tally
+from lecture_utils.analysis.forecast.backtest import backtest
+from lecture_utils.analysis.forecast.fit import CitationFit, fit_citations
+from lecture_utils.analysis.forecast.histories import citation_histories
 from lecture_utils.analysis.growth.comparison import (
     GrowthModel,
     compare_growth_models,
@@ -20,10 +23,15 @@ from lecture_utils.models.attachment import (
     attachment_pmf,
     preferential_attachment,
 )
+from lecture_utils.models.citations import simulate_citations
 from lecture_utils.models.relevance import expected_in_degree, relevance_model
+from lecture_utils.models.social.hidden_space import hidden_space_model
+from lecture_utils.models.social.inviters import inviter_model
+from lecture_utils.models.social.mixture import social_model
 from lecture_utils.network import GrowingNetwork
 
 __all__ = [
+    "CitationFit",
     "Comparison",
     "GrowingNetwork",
     "GrowthModel",
@@ -33,15 +41,22 @@ __all__ = [
     "attachment_kernel",
     "attachment_mean_degree",
     "attachment_pmf",
+    "backtest",
     "ccdf",
+    "citation_histories",
     "compare_growth_models",
     "datasets",
     "empirical_relevance",
     "expected_in_degree",
+    "fit_citations",
     "fit_growth_models",
     "fit_power_law",
+    "hidden_space_model",
+    "inviter_model",
     "log_binned_mean",
     "preferential_attachment",
     "relevance_model",
+    "simulate_citations",
+    "social_model",
     "tally",
 ]

@@ -21,6 +21,13 @@ def real_number(name: str, value: float, above: float = -math.inf) -> float:
     return float(value)
 
 
+def between(name: str, value: float, low: float, high: float) -> float:
+    """Return ``value`` if it lies from ``low`` to ``high``, both included."""
+    if not (isinstance(value, Real) and low <= value <= high):
+        raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
+    return float(value)
+
+
 def whole_number(name: str, value: float, least: int) -> int:
     """Return ``value`` as an int if it is whole (``1e6`` is) and at least ``least``."""
     if not (isinstance(value, Real) and least <= value < math.inf and value == int(value)):

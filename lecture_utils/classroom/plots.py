@@ -8,7 +8,7 @@ import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
@@ -64,12 +64,22 @@ def axes(xlabel: str, ylabel: str, log: str = "", ax: Axes | None = None, **sett
     for name in log:
         ax.set(**{f"{name}scale": "log"})
         axis = ax.xaxis if name == "x" else ax.yaxis
+        axis.set_major_locator(_EnoughTicks())
         axis.set_major_formatter(FuncFormatter(_power_of_ten))
         axis.set_minor_formatter(NullFormatter())
         # Minor ticks and typeset exponents would take half of a slider's time.
         axis.set_ticks([], minor=True)
     ax.set(xlabel=xlabel, ylabel=ylabel, **settings)
     return ax
+
+
+class _EnoughTicks(LogLocator):
+    """Powers of ten, with twos and fives between them where a short axis would show only one."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        low, high = sorted(np.log10([max(vmin, 1e-300), max(vmax, 1e-300)]))
+        self.set_params(subs=(1.0,) if np.floor(high) > np.ceil(low) else (1.0, 2.0, 5.0))
+        return super().tick_values(vmin, vmax)
 
 
 def _power_of_ten(value: float, _position: int) -> str:

@@ -97,7 +97,7 @@ def fetch(name: str) -> Path:
         except ValueError:
             failures += f"\n  {address}: the checksum is wrong, so the file was discarded"
         except requests.HTTPError as error:
-            failures += f"\n  {address}: the server answered {error.response.status_code}"
+            failures += f"\n  {address}: {error}"
         except requests.RequestException:
             failures += f"\n  {address}: no connection, or it broke off"
         except OSError as error:

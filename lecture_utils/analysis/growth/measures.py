@@ -99,4 +99,4 @@ def empirical_relevance(net: GrowingNetwork, window: float = 1, offset: float = 
     ages = 1 + np.flatnonzero(reached[1:])
     by_age = pd.Series(sums[ages] / reached[ages], pd.Index(ages * window, name="age"))
     total = np.bincount(history.nodes[history.owner], relevance, net.n_nodes)
-    return Relevance(by_age, total * window)
+    return Relevance(by_age, total.astype(float) * window)

@@ -1,0 +1,1 @@
+"""Citation forecasts by the model of Wang, Song and Barabási: chapter 8."""

@@ -1,0 +1,47 @@
+"""The citation model of chapter 8: the relevance model with log-normal aging."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from lecture_utils.arguments import Floats, Seed, generator, number_array, real_number
+
+MAX_CITATIONS = 50_000_000
+
+
+def simulate_citations(
+    fitness: ArrayLike,
+    immediacy: ArrayLike,
+    longevity: ArrayLike,
+    offset: float = 30.0,
+    seed: Seed = None,
+) -> list[Floats]:
+    """Return, for each paper, the sorted ages of all the citations that it will ever get.
+
+    ``fitness``, ``immediacy`` and ``longevity`` are lambda, mu and sigma: one number each, or one
+    per paper. The draws are exact. At most 50 million citations may be expected.
+
+    Examples
+    --------
+    >>> lives = simulate_citations(np.ones(5000), immediacy=1.6, longevity=1, seed=1)
+    >>> round(np.mean([len(ages) for ages in lives]) / (30 * (np.e - 1)), 1).item()
+    1.0
+    """
+    given = {"fitness": fitness, "immediacy": immediacy, "longevity": longevity}
+    lam, mu, sigma = np.broadcast_arrays(
+        *(number_array(n, np.atleast_1d(v)) for n, v in given.items())
+    )
+    offset, rng = real_number("offset", offset, above=0), generator(seed)
+    if np.any(lam < 0) or np.any(sigma <= 0):
+        raise ValueError("fitness must be zero or more, and longevity above zero")
+    growth = np.expm1(lam.clip(max=100))
+    if offset * growth.sum() > MAX_CITATIONS:
+        raise ValueError(
+            f"that makes {offset * growth.sum():.3g} citations; the limit is {MAX_CITATIONS:,}"
+        )
+    # Given their number, the citations fall independently, in proportion to the mean curve.
+    count = rng.negative_binomial(offset, 1 / (1 + growth))
+    paper = np.repeat(np.arange(len(count)), count)
+    share = np.log1p(rng.random(len(paper)) * growth[paper]) / lam[paper]
+    age = np.exp(mu[paper] + sigma[paper] * special.ndtri(share))
+    return [np.sort(ages) for ages in np.split(age, np.cumsum(count))[:-1]]
