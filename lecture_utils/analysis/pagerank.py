@@ -2,7 +2,7 @@
 
 Both count the visits of walkers who follow a link with probability ``c`` and otherwise stop.
 We move the walkers node by node, from the youngest to the oldest. Citations point that way, so
-one sweep does nearly all the work, and the walkers who are still under way bound the error.
+a few sweeps do all the work, and the walkers who are still under way bound the error.
 """
 
 import math
