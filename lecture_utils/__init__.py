@@ -14,8 +14,11 @@ from lecture_utils.analysis.growth.comparison import (
     fit_growth_models,
 )
 from lecture_utils.analysis.growth.measures import Relevance, attachment_kernel, empirical_relevance
+from lecture_utils.analysis.pagerank import citerank, pagerank
 from lecture_utils.analysis.power_law.alternatives import Comparison
 from lecture_utils.analysis.power_law.fit import PowerLawFit, fit_power_law
+from lecture_utils.analysis.rankings import TimeBalance, time_balance, top_weights, track_ranks
+from lecture_utils.analysis.rescaling import rescale
 from lecture_utils.data import datasets
 from lecture_utils.models.attachment import (
     attachment_ccdf,
@@ -28,6 +31,7 @@ from lecture_utils.models.relevance import expected_in_degree, relevance_model
 from lecture_utils.models.social.hidden_space import hidden_space_model
 from lecture_utils.models.social.inviters import inviter_model
 from lecture_utils.models.social.mixture import social_model
+from lecture_utils.models.two_aging import two_aging_model
 from lecture_utils.network import GrowingNetwork
 
 __all__ = [
@@ -37,6 +41,7 @@ __all__ = [
     "GrowthModel",
     "PowerLawFit",
     "Relevance",
+    "TimeBalance",
     "attachment_ccdf",
     "attachment_kernel",
     "attachment_mean_degree",
@@ -44,6 +49,7 @@ __all__ = [
     "backtest",
     "ccdf",
     "citation_histories",
+    "citerank",
     "compare_growth_models",
     "datasets",
     "empirical_relevance",
@@ -54,9 +60,15 @@ __all__ = [
     "hidden_space_model",
     "inviter_model",
     "log_binned_mean",
+    "pagerank",
     "preferential_attachment",
     "relevance_model",
+    "rescale",
     "simulate_citations",
     "social_model",
     "tally",
+    "time_balance",
+    "top_weights",
+    "track_ranks",
+    "two_aging_model",
 ]

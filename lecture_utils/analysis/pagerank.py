@@ -6,13 +6,12 @@ a few sweeps do all the work, and the walkers who are still under way bound the 
 """
 
 import math
-from numbers import Real
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_utils.arguments import Floats, Integers, real_number
+from lecture_utils.arguments import Floats, Integers, between, real_number
 from lecture_utils.network import GrowingNetwork, require_network
 from lecture_utils.progress import progress
 
@@ -69,9 +68,7 @@ def citerank(net: GrowingNetwork, tau: float, c: float = 0.5) -> Floats:
 
 def _share_of_visits(net: GrowingNetwork, start: Floats, c: float) -> Floats:
     """Release ``start`` walkers at each node, and let them walk until they have stopped."""
-    if not (isinstance(c, Real) and 0 <= c <= MAX_C):
-        raise ValueError(f"c must be a number from 0 to {MAX_C}, not {c!r}")
-    visits = np.zeros(net.n_nodes)
+    c, visits = between("c", c, 0, MAX_C), np.zeros(net.n_nodes)
     if net.n_nodes == 0:
         return visits
     first_link = np.zeros(net.n_nodes + 2, np.int64)
@@ -82,7 +79,7 @@ def _share_of_visits(net: GrowingNetwork, start: Floats, c: float) -> Floats:
     waiting, start_share = start.copy(), start / start.sum()
     with progress(round(-math.log10(TOLERANCE)), "digit") as report:
         while True:
-            _sweep(youngest_first, first_link, targets, float(c), waiting, visits)
+            _sweep(youngest_first, first_link, targets, c, waiting, visits)
             # Only shares matter, so we may call off starts until the waiting walkers add up to
             # zero. What is left has both signs, and cancels much sooner than it would die out.
             waiting -= waiting.sum() * start_share

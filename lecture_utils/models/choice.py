@@ -72,6 +72,14 @@ def relative(name: str, values: ArrayLike) -> Floats:
     return weights / weights.max()
 
 
+def by_node(name: str, values: ArrayLike | None, n: int) -> Floats:
+    """Return :func:`relative` weights for ``n`` nodes, all equal unless ``values`` are given."""
+    weights = np.ones(n) if values is None else relative(name, values)
+    if len(weights) != n:
+        raise ValueError(f"{name} must have {n} entries, not {len(weights)}")
+    return weights
+
+
 def choose_targets(
     candidates: Candidates, choosers: Choosers, aging: Floats, rng: np.random.Generator
 ) -> Integers:

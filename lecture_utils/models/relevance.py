@@ -50,9 +50,7 @@ def relevance_model(
     n = whole_number("n", n, least=m + 1)
     if n * m > MAX_LINKS:
         raise ValueError(f"that makes {n * m:,} links; the limit is {MAX_LINKS:,}")
-    weights = np.ones(n) if fitness is None else choice.relative("fitness", fitness)
-    if len(weights) != n:
-        raise ValueError(f"fitness must have n = {n} entries, not {len(weights)}")
+    weights = choice.by_node("fitness", fitness, n)
 
     birth = np.arange(n).clip(min=1)
     source = np.repeat(np.arange(n), np.arange(n).clip(max=m))

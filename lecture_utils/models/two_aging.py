@@ -1,11 +1,17 @@
 """The model of chapter 9, in which nodes age both as targets and as sources of links."""
 
-from numbers import Real
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_utils.arguments import Floats, Integers, Seed, generator, number_array, whole_number
+from lecture_utils.arguments import (
+    Floats,
+    Integers,
+    Seed,
+    between,
+    generator,
+    number_array,
+    whole_number,
+)
 from lecture_utils.models import choice
 from lecture_utils.models.relevance import MAX_LINKS
 from lecture_utils.network import GrowingNetwork
@@ -59,7 +65,10 @@ def two_aging_model(
     if n * (m + 1) > MAX_LINKS:
         raise ValueError(f"that makes {n * (m + 1):,} links; the limit is {MAX_LINKS:,}")
     relevance_rate, activity_rate = _rate("theta_r", theta_r), _rate("theta_a", theta_a)
-    merit, activities = _by_node("fitness", fitness, n), _by_node("activity", activity, n)
+    merit, activities = (
+        choice.by_node("fitness", fitness, n),
+        choice.by_node("activity", activity, n),
+    )
     if extended not in (True, False):
         raise ValueError(f"extended must be True or False, not {extended!r}")
     ability = np.zeros(n)
@@ -101,13 +110,4 @@ def _draw_sources(
 
 
 def _rate(name: str, theta: float) -> float:
-    if not (isinstance(theta, Real) and theta >= 0):
-        raise ValueError(f"{name} must be a number, zero or more, not {theta!r}")
-    return 1 / max(theta, INSTANT)
-
-
-def _by_node(name: str, values: ArrayLike | None, n: int) -> Floats:
-    weights = np.ones(n) if values is None else choice.relative(name, values)
-    if len(weights) != n:
-        raise ValueError(f"{name} must have n = {n} entries, not {len(weights)}")
-    return weights
+    return 1 / max(between(name, theta, 0, np.inf), INSTANT)

@@ -64,9 +64,7 @@ def social_model(
     """
     n, m = whole_number("n", n, least=2), real_number("m", m)
     require_size(n * between("m", m, 1, n))
-    weights = np.ones(n) if activity is None else choice.relative("activity", activity)
-    if len(weights) != n:
-        raise ValueError(f"activity must have n = {n} entries, not {len(weights)}")
+    weights = choice.by_node("activity", activity, n)
     chances = {"closing": closing, "attachment": attachment, "similarity": similarity}
     rules = _Rules(m, np.cumsum(weights), *(between(*each, 0, 1) for each in chances.items()))
     reciprocation, rng = between("reciprocation", reciprocation, 0, 1), generator(seed)
