@@ -1,0 +1,48 @@
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import lecture_utils as lu
+from tests.benchmarks.measure import Row, duration, scaling, seconds
+
+
+TEXT = {"dtype": {"source": str, "target": str}}
+
+
+def bare(path, **options):
+    """The least that one could do: it neither checks the rows nor sorts the names."""
+    frame = pd.read_csv(path, **options)
+    return pd.factorize(pd.concat([frame["source"], frame["target"]]))
+
+
+def beside(job, ours, peer_name, peer, at_most=None):
+    result, target = f"**{ours / peer:.2f}× as long**", f"under {at_most}×" if at_most else "none"
+    cells = (job, duration(ours), f"{peer_name}, {duration(peer)}", result, target)
+    return Row(cells, at_most is None or ours < at_most * peer)
+
+
+def rows():
+    links = lu.preferential_attachment(500_010, m=10, seed=1).to_pandas()[-5_000_000:]
+    names = np.array([f"10.1103/PhysRev.{number}" for number in range(500_010)], dtype=object)
+    dates = pd.date_range("1970", periods=5001).strftime("%Y-%m-%d").to_numpy()
+    wordy = links.assign(
+        source=names[links.source], target=names[links.target], time=dates[links.time // 100]
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "links.csv")
+
+        def timed(read, **options):
+            return seconds(partial(read, path, **options), budget=6)
+
+        links.to_csv(path, index=False)
+        job, ours = "5,000,000 links, numbered nodes", timed(lu.read_links)
+        yield beside(job, ours, "pandas, names as text", timed(bare, **TEXT), at_most=1.5)
+        yield beside(job, ours, "pandas, taking 007 for 7", timed(bare))
+        wordy.to_csv(path, index=False)
+        job, peer = "5,000,000 links, DOIs and dates", timed(bare, parse_dates=["time"])
+        yield beside(job, timed(lu.read_links), "pandas", peer, at_most=1.5)
+        links[:500_000].to_csv(path, index=False)
+        yield scaling("5,000,000 links against 500,000", timed(lu.read_links), ours)
