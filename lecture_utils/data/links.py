@@ -150,8 +150,8 @@ def _nodes(table: pd.DataFrame, *roles: str) -> tuple[Integers, Numbers]:
     if not names[0] or "\n" in "".join(names):
         wrong = np.array([not name or "\n" in name for name in names])[numbers].nonzero()[0]
         raise ValueError(
-            f"line {min(table.index[wrong % len(table)])} has a name that is blank, or that runs on "
-            "into the next line after a stray quotation mark"
+            f"line {min(table.index[wrong % len(table)])} has a name that is blank, or that runs "
+            "on into the next line after a stray quotation mark"
         )
     return numbers, names
 

@@ -82,14 +82,14 @@ def read_columns(
     # Spreadsheets pad their rows with separators, and anything in that padding is a fault.
     padded = max(line.count(layout.sep) for n, line in lines.items() if n >= layout.skip) + 2
     # Short names fit a fixed number of bytes, which saves making a Python string for every row.
-    for kind in ("S8", "S16", object)[min(longest // 8, 2) :]:
+    for kind in [f"S{size}" for size in (8, 16, 32) if size > longest][:2] + [object]:
         types: dict[int, Any] = dict.fromkeys(range(max(padded, layout.width + 1)), "S2")
         table = _parse(text.encode(), layout, {**types, **dict.fromkeys(names, kind)})
         if kind is object or not any(_bytes(table[p].to_numpy())[:, -1].any() for p in names):
             break  # no name was cut short
 
     filled = np.array([_is_filled(table[place].to_numpy()) for place in table])
-    if (wide := filled[layout.width :].any(axis=0)).any():
+    if len(wide := np.flatnonzero(filled[layout.width :].any(axis=0))):
         raise ValueError(_too_wide(table.index[wide][0], layout))
     used = filled.any(axis=0)
     needed = dict(layout.columns)
@@ -106,15 +106,7 @@ def read_columns(
 
 def number_names(raw: Numbers) -> tuple[Integers, Numbers]:
     """Number the distinct names in their order as text, without the spaces around them."""
-    if raw.dtype == object:
-        codes, names = pd.factorize(raw)
-    else:  # eight bytes make one integer, which is hashed much faster than text
-        head, *tail = _bytes(raw).view(np.uint64).T
-        codes, distinct = pd.factorize(head * SCATTER)  # pandas hashes digits poorly as they are
-        for word in tail:
-            codes, distinct = pd.factorize(pd.factorize(word * SCATTER)[0] * len(raw) + codes)
-        names = np.empty(len(distinct), raw.dtype)
-        names[codes] = raw
+    codes, names = _factorize(raw)
     tidy = np.strings.strip(names.astype(np.dtypes.StringDType()))
     order = np.argsort(tidy, kind="stable")
     tidy = tidy[order]
@@ -122,6 +114,20 @@ def number_names(raw: Numbers) -> tuple[Integers, Numbers]:
     number = np.empty(len(order), np.int64)
     number[order] = np.cumsum(is_new) - 1
     return number[codes], tidy[is_new].astype(object)
+
+
+def _factorize(raw: Numbers) -> tuple[Integers, Numbers]:
+    if raw.dtype != object:  # an integer made from the bytes is hashed much faster than text
+        first, *rest = _bytes(raw).view(np.uint64).T
+        key = first * SCATTER
+        for word in rest:
+            key = (key ^ (key >> np.uint64(29)) ^ word) * SCATTER
+        codes, distinct = pd.factorize(key)
+        names = np.empty(len(distinct), raw.dtype)
+        names[codes] = raw
+        if not rest or np.array_equal(_bytes(names[codes]), _bytes(raw)):  # no two share a key
+            return codes, names
+    return pd.factorize(raw.astype(object, copy=False))
 
 
 def _blank_comments(text: str) -> tuple[str, dict[int, str]]:
@@ -153,6 +159,7 @@ def _refuse_doubtful_comments(notes: Mapping[int, str], layout: Layout) -> None:
 
 def _parse(body: bytes, layout: Layout, types: dict[int, Any]) -> pd.DataFrame:
     times = [place for role, place in layout.columns.items() if role in ("time", "birth")]
+    blank: Any = {place: [""] for place in times}
     stream, chunks = io.BytesIO(body), []
     for _ in range(layout.skip):
         stream.readline()
@@ -164,7 +171,7 @@ def _parse(body: bytes, layout: Layout, types: dict[int, Any]) -> pd.DataFrame:
                 names=list(types),
                 dtype={place: kind for place, kind in types.items() if place not in times},
                 keep_default_na=False,
-                na_values={place: [""] for place in times},
+                na_values=blank,
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 low_memory=False,
@@ -197,4 +204,4 @@ def _bytes(column: Numbers) -> Numbers:
 def _is_filled(column: Numbers) -> Numbers:
     if column.dtype.kind == "S":
         return _bytes(column)[:, 0] != 0
-    return pd.notna(column) & (column != "") if column.dtype == object else pd.notna(column)
+    return (column == column) & (column != "") if column.dtype == object else ~np.isnan(column)

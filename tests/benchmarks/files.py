@@ -8,7 +8,6 @@ import pandas as pd
 import lecture_utils as lu
 from tests.benchmarks.measure import Row, duration, scaling, seconds
 
-
 TEXT = {"dtype": {"source": str, "target": str}}
 
 

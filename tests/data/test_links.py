@@ -145,6 +145,11 @@ def test_a_long_name_far_down_is_not_cut_short(read):
     assert net.labels.tolist() == ["1", "2", "x" * 20 + "a", "x" * 20 + "b"]
 
 
+def test_names_that_share_a_key_stay_apart(read, monkeypatch):
+    monkeypatch.setattr(table, "SCATTER", np.uint64(0))
+    assert rows(read("a longer name,another name,1")) == [["a longer name", "another name", 1]]
+
+
 def test_user_5_is_not_item_5(read):
     net = read("userId,movieId,rating,timestamp\n5,5,4.5,10", "5,3\n6,4", bipartite=True)
     assert net.labels.tolist() == ["5", "5", "6"] and net.birth.tolist() == [10, 3, 4]
@@ -180,7 +185,7 @@ def test_packed_files_and_the_size_limit(tmp_path, monkeypatch):
         read_links(tmp_path / "a.csv.GZ")
 
 
-NAMES = st.text('01aAé猫 ,;"#.-', min_size=1, max_size=18).map(str.strip).filter(bool)
+NAMES = st.text('01aAé猫 ,;"#.-', min_size=1, max_size=40).map(str.strip).filter(bool)
 TIMES = st.integers(-(10**6), 10**6) | st.integers(-(10**6), 10**6).map(lambda n: n / 8)
 
 
