@@ -93,6 +93,7 @@ def choose_targets(
         aging=aging,
         ceiling=np.maximum.accumulate(aging[::-1])[::-1].copy(),
         chosen=np.empty(n_links, np.int64),
+        chosen_at=np.empty(n_links, np.int64),
         list_start=list_start,
         list_stop=list_start[:-1].copy(),
         barred=np.empty(len(candidates.birth), np.int64),
@@ -112,6 +113,7 @@ class _State(NamedTuple):
     aging: Floats
     ceiling: Floats  # the largest aging factor from each age on
     chosen: Integers  # each source's targets so far, from its list_start to its list_stop
+    chosen_at: Integers  # and when it chose them
     list_start: Integers
     list_stop: Integers
     barred: Integers  # nodes taken out of the trees, since the present source may not have them
@@ -122,7 +124,8 @@ class _State(NamedTuple):
 @numba.njit(cache=True, error_model="numpy")
 def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Generator) -> None:
     birth, fitness, merit, offset = nodes
-    trees, received, aging, ceiling, chosen, list_start, list_stop, barred, target, _ = state
+    trees, received, aging, ceiling, chosen, chosen_at = state[:6]
+    list_start, list_stop, barred, target, _ = state[6:]
     times, sources, abilities, itself, given = links
     link, born, n_barred = state.counters
     leaves, last_tree = trees.shape[1] // 2, len(trees) - 1
@@ -134,9 +137,13 @@ def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Ge
             _store(trees, 1, leaves + node, merit[node] * decay)
 
     def allowed(node: int, source: int) -> bool:
+        # A node cannot have been chosen before its birth, so a young one needs a short look back.
+        start, stop, reach = list_start[source], list_stop[source], 8
+        while stop - reach > start and chosen_at[stop - reach] >= birth[node]:
+            reach *= 4
         clashes = int(node == itself[source])
-        for place in range(list_start[source], list_stop[source]):
-            clashes += chosen[place] == node
+        for place in range(max(start, stop - reach), stop):
+            clashes += chosen[np.uint64(place)] == node
         return clashes == 0
 
     def weight(node: int, time: int, ability: float) -> float:
@@ -185,7 +192,7 @@ def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Ge
 
         target[link], link, work = node, link + 1, work + 1
         if node != NOBODY:
-            chosen[list_stop[source]] = node
+            chosen[list_stop[source]], chosen_at[list_stop[source]] = node, time
             list_stop[source] += 1
             received[node] += 1
             if node < born:

@@ -1,0 +1,83 @@
+"""The model of chapter 12: some users follow fitness, and the others follow the crowd."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lecture_utils.arguments import Seed, generator, number_array, real_number, whole_number
+from lecture_utils.models import choice
+from lecture_utils.models.relevance import MAX_LINKS
+from lecture_utils.network import GrowingNetwork
+
+
+def discoverer_model(
+    ability: ArrayLike,
+    fitness: ArrayLike,
+    m: int = 20,
+    activity: ArrayLike | None = None,
+    aging: choice.Aging | None = None,
+    offset: float = 1.0,
+    seed: Seed = None,
+) -> GrowingNetwork:
+    """Grow a user-item network in which users differ in their eye for fitness.
+
+    All users are there from the start. Item ``i`` is born at time ``i``, and ``m`` links follow
+    at time ``i + 1``. For each, a user is drawn by activity, and chooses an item with the weight
+    ``fitness ** ability * (degree + offset) ** (1 - ability) * aging(age)``. Nobody collects an
+    item twice, and a user who finds nothing left makes no link. The draws are exact.
+
+    Users and items are each labelled from 0. ``net.degree()[net.is_item]`` matches ``fitness``.
+
+    Parameters
+    ----------
+    ability : array, one entry for each user
+        1 for a fitness-driven user, 0 for a popularity-driven one, or anything in between.
+    fitness : array, one entry for each item
+        Zero or more.
+    m : int
+        The links for each new item. At most 30 million links in all.
+    activity : array, one entry for each user, optional
+        Zero or more. By default all are equal.
+    aging, offset, seed
+        As in :func:`relevance_model`.
+
+    Examples
+    --------
+    >>> ability = np.arange(100) < 5
+    >>> discoverer_model(ability, np.ones(500), m=3, aging=lambda age: np.exp(-age / 30), seed=1)
+    GrowingNetwork(100 users, 500 items, 1,500 links, times 1 to 500)
+    """
+    ability = np.asanyarray(ability)
+    ability = number_array("ability", 1 * ability if ability.dtype == bool else ability)
+    if len(ability) == 0 or ability.min() < 0 or ability.max() > 1:
+        raise ValueError(f"ability must hold a number from 0 to 1 for each user, but is {ability}")
+    merit, m = choice.relative("fitness", fitness), whole_number("m", m, least=1)
+    n_users, n_items = len(ability), len(merit)
+    if n_items * m > MAX_LINKS:
+        raise ValueError(f"that makes {n_items * m:,} links; the limit is {MAX_LINKS:,}")
+    weights = np.ones(n_users) if activity is None else choice.relative("activity", activity)
+    if len(weights) != n_users:
+        raise ValueError(f"activity must have {n_users} entries like ability, not {len(weights)}")
+    offset, rng = real_number("offset", offset, above=0), generator(seed)
+
+    birth = np.arange(n_items)
+    time = np.repeat(birth + 1, m)
+    # Counting each user's links and shuffling them is quicker than drawing users one by one.
+    user = np.repeat(np.arange(n_users), rng.multinomial(len(time), weights / weights.sum()))
+    rng.shuffle(user)
+    nobody = np.full(n_users, choice.NOBODY)
+    item = choice.choose_targets(
+        # Only ratios of popularity matter, and so a huge offset need not overflow their sum.
+        choice.Candidates(birth, np.full(n_items, 1 / max(1, offset)), merit, offset),
+        choice.Choosers(time, user, ability.astype(float), nobody, np.empty(0, np.int64)),
+        choice.aging_table(aging, oldest=n_items),
+        rng,
+    )
+    made = item != choice.NOBODY
+    return GrowingNetwork(
+        user[made],
+        n_users + item[made],
+        time[made],
+        birth=np.append(np.zeros(n_users, np.int64), birth),
+        labels=np.append(np.arange(n_users), birth),
+        is_item=np.arange(n_users + n_items) >= n_users,
+    )
