@@ -3,9 +3,13 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 import lecture_utils as lu
+from lecture_utils.analysis.discoverers import nulls
+from tests.analysis.test_discoveries import ROWS
 
 # How long a user stays, as a share of the history, and how many links share a time
 HABITS = {"steady": (1e6, 1), "early": (0.1, 1), "bursts": (0.002, 1), "tied days": (0.02, 170)}
@@ -25,17 +29,27 @@ def without_discoverers(habit, rng):
     return network(user, item, np.arange(len(item)) // tied)
 
 
-def alarms(nets, rng, **options):
-    return sum(lu.discoverer_test(n, draws=99, seed=rng, **options).p_value <= 0.05 for n in nets)
+def alarms(nets, **options):
+    return sum(lu.discoverer_test(net, **options).p_value < 0.05 for net in nets)
 
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_false_alarms(habit):
     rng = np.random.default_rng(0)
-    nets = [without_discoverers(habit, rng) for _ in range(80)]
-    assert alarms(nets, rng) <= stats.binom.ppf(0.99, 80, 0.05)
-    fooled = alarms(nets[:20], rng, null="binomial")
+    nets = [without_discoverers(habit, rng) for _ in range(60)]
+    assert alarms(nets) <= 3
+    fooled = alarms(nets[:20], null="binomial")
     assert fooled <= 4 if habit == "steady" else fooled >= 12
+
+
+def test_collecting_everything_makes_no_discoverer():
+    rng = np.random.default_rng(0)
+    activity = np.append(25, np.ones(299))
+    nets = [
+        lu.discoverer_model(np.zeros(300), np.ones(2000), 20, activity, None, seed=rng)
+        for _ in range(10)
+    ]
+    assert alarms(nets) <= 1 and alarms(nets, null="binomial") >= 5
 
 
 def test_planted_discoverers_are_found():
@@ -49,23 +63,45 @@ def test_planted_discoverers_are_found():
     assert len(found) > 40 and np.mean(np.array(found) < 15) > 0.95
 
 
+@given(ROWS, st.integers(2, 9))
+def test_personal_rates_against_the_definition(rows, period):
+    net = network(*zip(*rows, strict=True))
+    links = lu.mark_discoveries(net, top=1, first=1)
+    when = (links["time"].rank() - 1) // period
+    chances = []
+    for user, now in zip(links["user"], when, strict=True):
+        owned = links["item"][(links["user"] == user) & (when < now)]
+        chances.append(links["discovery"][(when == now) & ~links["item"].isin(owned)].mean())
+    rate = pd.Series(chances).groupby(links["user"]).mean()
+    users = lu.discoverer_test(net, top=1, first=1, period=period).users
+    expected = -stats.binom.logsf(users["discoveries"] - 1, users["links"], rate)
+    assert users["surprisal"].tolist() == pytest.approx(expected)
+
+
+def test_the_length_of_a_spell_of_work_changes_nothing(monkeypatch):
+    net = without_discoverers("early", np.random.default_rng(0))
+    at_once = lu.discoverer_test(net, top=0.2).users
+    monkeypatch.setattr(nulls, "PERIODS_AT_A_TIME", 3)
+    assert lu.discoverer_test(net, top=0.2).users.equals(at_once)
+
+
 def test_both_nulls_against_every_possible_outcome():
     user = np.array([0, 0, 1, 2, 0, 1, 1, 3])
     net = network(user, [0, 1, 2, 3, 2, 0, 1, 3], np.arange(8))
     k = np.bincount(user)
-    outcomes = np.array(list(itertools.product([0, 1], repeat=8)))
-    d = outcomes @ (user[:, None] == np.arange(4))
-    # With periods of three links, the four first links fall as 3, 1 and 0.
-    in_periods = np.all(np.add.reduceat(outcomes, [0, 3, 6], axis=1) == [3, 1, 0], axis=1)
-    own_rate = np.array([7 / 9, 4 / 9, 1 / 3, 0])
-    for null, possible, rate in [("binomial", ..., 0.5), ("time-aware", in_periods, own_rate)]:
-        highest = -stats.binom.logsf(d[possible] - 1, k, rate).min(axis=1)
-        test = lu.discoverer_test(net, 1, 1, null, period=3, draws=40_000, seed=0)
+    outcomes = np.array(list(itertools.product(*map(range, k + 1))))
+    # In periods of three links. In the second, users 0 and 1 each have one item already.
+    for null, rate in [("binomial", 0.5), ("time-aware", [5 / 6, 1 / 2, 1 / 3, 0])]:
+        weight = stats.binom.pmf(outcomes, k, rate).prod(axis=1)
+        highest = -stats.binom.logsf(outcomes - 1, k, rate).min(axis=1)
+        test = lu.discoverer_test(net, 1, 1, null, period=3, draws=100_000, seed=0)
         observed = -stats.binom.logsf(np.array([2, 1, 1, 0]) - 1, k, rate)
-        assert test.users["surprisal"].tolist() == pytest.approx(observed)
-        chances = [np.mean(highest >= s - 1e-9) for s in observed]
-        assert test.users["p_value"].tolist() == pytest.approx(chances, abs=0.01)
-        assert test.null_highest.mean() == pytest.approx(highest.mean(), abs=0.01)
+        chances = [weight[highest >= s - 1e-9].sum() for s in observed]
+        assert test.users["p_value"].tolist() == pytest.approx(chances)
+        mean = weight[weight > 0] @ highest[weight > 0]
+        assert test.null_highest.mean() == pytest.approx(mean, abs=0.01)
+        percentile = np.quantile(highest, 0.95, weights=weight, method="inverted_cdf")
+        assert test.threshold == pytest.approx(percentile)
 
 
 @pytest.mark.parametrize("null", ["time-aware", "binomial"])
@@ -84,7 +120,7 @@ def test_the_binomial_null_scores_as_discoveries_does():
     net = lu.datasets.load("movielens")
     test = lu.discoverer_test(net, null="binomial", draws=10, seed=0)
     pd.testing.assert_frame_equal(test.users.drop(columns="p_value"), lu.discoveries(net))
-    assert "binomial null: highest surprisal 58.8" in repr(test)
+    assert "binomial: highest 58.8" in repr(test)
 
 
 @pytest.mark.parametrize("null", ["time-aware", "binomial"])

@@ -1,4 +1,8 @@
-"""Is the highest surprisal more than luck? Deal the discoveries out again, and see."""
+"""Is the highest surprisal more than luck?
+
+A null model gives each user a chance of discovery, and makes their count binomial. The users
+are then independent, so the distribution of the highest surprisal is a product over users.
+"""
 
 from dataclasses import dataclass
 
@@ -6,14 +10,16 @@ import numba
 import numpy as np
 import pandas as pd
 
-from lecture_utils.analysis.discoverers.counting import Links, find_links, user_table
+from lecture_utils.analysis.discoverers.counting import Flags, Links, find_links, user_table
 from lecture_utils.analysis.discoverers.surprisal import surprisal
-from lecture_utils.arguments import Floats, Integers, Numbers, Seed, generator, whole_number
+from lecture_utils.arguments import Floats, Integers, Seed, generator, whole_number
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import progress
 
-MAX_DRAWS = 1_000_000
-WORK_AT_A_TIME = 2**20  # compiled code cannot see Ctrl-C, so it works in short spells
+MAX_DRAWS = 10_000_000
+SMALLEST_P = 1e-9
+LEVEL = 0.05
+PERIODS_AT_A_TIME = 500  # compiled code cannot see Ctrl-C, so it works in short spells
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,13 +32,17 @@ class DiscovererTest:
         The null model's name.
     users : DataFrame
         As from :func:`discoveries`, but with the ratio and the surprisal under this null, and
-        a ``p_value``: how often the *best* user of a null data set does as well as this one.
+        a ``p_value``: the chance that the *luckiest* of all users does as well as this one.
+        Smaller chances are given as 1e-9.
+    threshold : float
+        The 95th percentile of the highest surprisal under the null.
     null_highest : array
-        The highest surprisal in each null data set.
+        The highest surprisal in each of ``draws`` null data sets.
     """
 
     null: str
     users: pd.DataFrame
+    threshold: float
     null_highest: Floats
 
     @property
@@ -42,23 +52,20 @@ class DiscovererTest:
 
     @property
     def p_value(self) -> float:
-        """How often luck alone reaches :attr:`highest`. The data count as one of the draws."""
+        """The chance that luck alone reaches :attr:`highest`."""
         return float(self.users["p_value"].min())
 
     @property
-    def threshold(self) -> float:
-        """The 95th percentile of :attr:`null_highest`."""
-        return float(np.quantile(self.null_highest, 0.95))
-
-    @property
     def discoverers(self) -> pd.DataFrame:
-        """The users whose p-value is below 0.05, the most surprising first."""
-        return self.users.query("p_value < 0.05").sort_values("surprisal", ascending=False)
+        """The users above the threshold, the most surprising first."""
+        above = self.users[self.users["p_value"] < LEVEL]
+        return above.sort_values("surprisal", ascending=False)
 
     def __repr__(self) -> str:
         return (
-            f"DiscovererTest({self.null} null: highest surprisal {self.highest:.1f}, threshold "
-            f"{self.threshold:.1f}, p = {self.p_value:.3g}, discoverers: {len(self.discoverers)})"
+            f"DiscovererTest({self.null}: highest {self.highest:.1f}, threshold "
+            f"{self.threshold:.1f}, p {'<' if self.p_value == SMALLEST_P else '='} "
+            f"{self.p_value:.2g}, {len(self.discoverers)} flagged)"
         )
 
 
@@ -73,31 +80,29 @@ def discoverer_test(
 ) -> DiscovererTest:
     """Test whether any user makes more discoveries than luck allows.
 
-    Like any test, it says that a user differs, and not why. One who has collected a good share
-    of all the items on offer is left with the new ones, and can stand out for that alone.
-
     Parameters
     ----------
     net, top, first
         As in :func:`discoveries`.
     null : {"time-aware", "binomial"}
-        The time-aware null cuts the history into periods, and shuffles the users within each.
-        A user's surprisal is measured against the mean discovery rate of the periods in which
-        their links fall. The binomial null, that of the lectures, gives every link the same
-        chance, and so mistakes early users for discoverers.
+        The binomial null, that of the lectures, gives every link the same chance of being a
+        discovery. It mistakes early users and very active ones for discoverers. The time-aware
+        null cuts the history into periods. A link's chance is the share of discoveries among the
+        links of its period, leaving out those to items that its user had before the period.
+        A user's own links are among them, so the test errs on the side of caution, and a user
+        who fills whole periods alone cannot stand out.
     period : int
-        The number of links in a period. Links with the same time always share one. A user who
-        fills whole periods alone has nobody to be compared with, and cannot stand out.
-    draws : int
-        The number of null data sets, at most a million.
-    seed : int or numpy.random.Generator, optional
-        Fixes the result.
+        The number of links in a period. Links with the same time always share one. Longer
+        periods find more discoverers, but raise false alarms where the rate changes quickly.
+    draws, seed
+        The size and the seed of the sample ``null_highest``. The p-values and the threshold are
+        computed from the distribution itself, and depend on neither.
 
     Examples
     --------
     >>> from lecture_utils import datasets
-    >>> discoverer_test(datasets.load("movielens"), null="binomial", seed=1).p_value < 0.01
-    True
+    >>> discoverer_test(datasets.load("movielens"), null="binomial")
+    DiscovererTest(binomial: highest 58.8, threshold 8.5, p < 1e-09, 26 flagged)
     """
     if not isinstance(null, str) or null not in ("time-aware", "binomial"):
         raise ValueError(f"null must be 'time-aware' or 'binomial', not {null!r}")
@@ -106,93 +111,95 @@ def discoverer_test(
         raise ValueError(f"draws must be at most {MAX_DRAWS:,}, not {draws:,}")
     rng, links = generator(seed), find_links(net, top, first)
 
-    order = np.argsort(links.time)
-    links = Links._make(np.take(column, order) for column in links)
-    size = _period_sizes(links.time, period) if null == "time-aware" else np.array([len(order)])
-    period_of = np.repeat(np.arange(len(size)), size)
-    found = np.bincount(period_of[links.discovery], minlength=len(size))
-    user = (np.cumsum(np.bincount(links.user) > 0) - 1)[links.user]  # the row in the table
-    k = np.bincount(user)
-    rate = np.bincount(user, (found / size)[period_of]) / k
+    rate = links.discovery.mean() if null == "binomial" else _personal_rates(links, period)
     users = user_table(net, links, rate)
-
-    # Order each period's links by a fingerprint of when their users were active. Then the draws
-    # depend neither on the order of the rows nor on anybody's name.
-    fingerprint = np.bincount(user, rng.random(len(size))[period_of])
-    rank = np.argsort(np.argsort(fingerprint))
-    in_play = found[period_of] > 0
-    user, period_of = user[in_play], period_of[in_play]
-    owners = user[np.argsort(period_of * len(k) + rank[user])]
-    size, found = size[found > 0], found[found > 0]
-    dealt = np.broadcast_to(found, (draws, len(found)))
-    if null == "binomial":  # a binomial total, dealt out evenly, makes each user's count binomial
-        dealt = rng.binomial(size, found / size, (draws, 1))
-    highest = _highest_by_luck(owners, size, dealt, k, rate, rng)
-
+    levels, chance = _highest_by_luck(*np.broadcast_arrays(users["links"], rate))
     # Equal surprisals may differ by a rounding error, and must still count as a tie.
-    beaten = np.searchsorted(np.sort(highest), users["surprisal"] * (1 - 1e-9))
-    return DiscovererTest(null, users.assign(p_value=(1 + draws - beaten) / (1 + draws)), highest)
+    place = np.searchsorted(levels, users["surprisal"] * (1 - 1e-9))
+    users["p_value"] = np.append(chance, 0)[place].clip(min=SMALLEST_P)
+    reached = levels[np.searchsorted(-chance, -np.append(LEVEL, rng.random(draws)), "right") - 1]
+    return DiscovererTest(null, users, float(reached[0]), reached[1:])
 
 
-def _period_sizes(sorted_times: Numbers, period: int) -> Integers:
-    """Cut at every ``period``-th link, moving each cut to both ends of any tie that it hits."""
-    cuts = np.arange(0, len(sorted_times), min(period, len(sorted_times)))
-    before = np.searchsorted(sorted_times, sorted_times[cuts])
-    after = np.searchsorted(sorted_times, sorted_times[cuts[before < cuts]], side="right")
-    return np.diff(np.unique(np.concatenate((before, after, [len(sorted_times)]))))
+def _highest_by_luck(k: Integers, rate: Floats) -> tuple[Floats, Floats]:
+    """Return the possible surprisals, rising, and the chance that some user reaches each."""
+    # Users who are alike share one calculation. Complex numbers are pairs that sort quickly.
+    kinds, n_users = np.unique((k + 1j * rate)[rate > 0], return_counts=True)
+    k, rate = kinds.real, kinds.imag
+    # By Bernstein's inequality, larger counts have a chance below 1e-16.
+    most = np.minimum(k, k * rate + 9 * np.sqrt(k * rate) + 26).astype(np.int64)
+    kind = np.repeat(np.arange(len(k)), most)
+    d = 1 + np.arange(len(kind)) - (np.cumsum(most) - most)[kind]
+    level = surprisal(k[kind], d, rate[kind])
+
+    # The log of the chance that all users of a kind have fewer than d, and fewer than d + 1
+    fewer = n_users[kind] * np.log(np.clip(-np.expm1(-level), 1e-300, 1))
+    step = fewer - np.where(d < most[kind], np.roll(fewer, -1), 0)
+    falling = np.argsort(-level)
+    chance = -np.expm1(np.cumsum(step[falling]))
+    return np.append(0, level[falling][::-1]), np.append(1, chance[::-1])
 
 
-def _highest_by_luck(
-    owners: Integers,
-    size: Integers,
-    dealt: Integers,
-    k: Integers,
-    rate: Floats,
-    rng: np.random.Generator,
-) -> Floats:
-    """Return the highest surprisal for each row of ``dealt``, the discoveries of each period."""
-    # User j's surprisal for d discoveries is kept at zero[j] + d, and worked out when first met.
-    zero = np.cumsum(k + 1) - (k + 1)
-    table = np.full(zero[-1] + k[-1] + 1, np.nan)
-    most = max(1, dealt.max(axis=0).sum())
-    batch, highest = 1 + WORK_AT_A_TIME // most, np.empty(len(dealt))
-    with progress(len(dealt), "draw") as report:
-        for done in range(0, len(dealt), batch):
-            counts = dealt[done : done + batch].copy()
-            reached = np.zeros((len(counts), most), np.int64)
-            _deal(owners, size, counts, zero, reached, rng)
-            new = np.flatnonzero(np.bincount(reached.ravel()))
-            new = new[np.isnan(table[new])]
-            user = np.searchsorted(zero, new, side="right") - 1
-            table[new] = surprisal(k[user], new - zero[user], rate[user])
-            highest[done : done + batch] = table[reached].max(axis=1)
-            report(done + len(counts))
-    return highest
+def _personal_rates(links: Links, period: int) -> Floats:
+    """Return the mean chance of discovery over the links of each user who has any."""
+    order = np.argsort(links.time)
+    user, item, found = links.user[order], links.item[order], links.discovery[order]
+    tied = np.unique(links.time, return_counts=True)[1]
+    middle_rank = np.cumsum(tied) - (tied + 1) / 2
+    period_of = np.repeat(middle_rank // min(period, len(order)), tied)
+    edges = np.flatnonzero(np.diff(period_of, prepend=-1, append=-1))
+
+    k = np.bincount(user)
+    start = np.cumsum(k) - k
+    history = (start, start.copy(), np.empty_like(item), np.empty_like(item))
+    entrance = np.full(item.max() + 1, len(item))
+    np.minimum.at(entrance, item, np.arange(len(item)))
+    expected = np.zeros(len(k))
+    with progress(len(user), "link") as report:
+        for done in range(0, len(edges) - 1, PERIODS_AT_A_TIME):
+            some = edges[done : done + PERIODS_AT_A_TIME + 1]
+            _add_chances(user, item, found, entrance, some, history, expected)
+            report(some[-1])
+    return expected[k > 0] / k[k > 0]
 
 
 @numba.njit(cache=True)
-def _deal(
-    owners: Integers,
-    size: Integers,
-    counts: Integers,
-    zero: Integers,
-    reached: Integers,
-    rng: np.random.Generator,
+def _add_chances(
+    user: Integers,
+    item: Integers,
+    found: Flags,
+    entrance: Integers,
+    edges: Integers,
+    history: tuple[Integers, Integers, Integers, Integers],
+    expected: Floats,
 ) -> None:
-    """Hand out the discoveries, and note the place in the table to which each takes its user."""
-    place, winners = zero.copy(), np.empty(reached.shape[1], np.int64)
-    for draw in range(len(counts)):
-        begin = given = 0
-        for period in range(len(size)):
-            end = begin + size[period]
-            # Discoveries are rare, so we stop the shuffle as soon as each has an owner.
-            for link in range(begin, begin + counts[draw, period]):
-                other = link + int(rng.random() * (end - link))
-                user = owners[other]
-                owners[other], owners[link] = owners[link], user
-                place[user] += 1
-                winners[given], reached[draw, given] = user, place[user]
-                given += 1
-            begin = end
-        for user in winners[:given]:
-            place[user] = zero[user]
+    """Go through the periods between ``edges``, and add each link's chance to its user's sum.
+
+    User j's items so far are ``owned[start[j]:stop[j]]``. Both ``owned_since`` and an item's
+    ``entrance`` are measured in links.
+    """
+    start, stop, owned, owned_since = history
+    links_to, found_at = np.zeros(len(entrance), np.int32), np.zeros(len(entrance), np.int32)
+    chance, judged_in = np.zeros(len(start)), np.zeros(len(start), np.int64)
+    for period in range(1, len(edges)):
+        begin, end = edges[period - 1], edges[period]
+        n_found = found[begin:end].sum()
+        if n_found:
+            for link in range(begin, end):
+                links_to[item[link]] += 1
+                found_at[item[link]] += found[link]
+            oldest = entrance[item[begin:end]].min()  # what a user took before that cannot matter
+            for j in user[begin:end]:
+                if judged_in[j] != period:
+                    open_links, open_found, place = end - begin, n_found, stop[j] - 1
+                    while place >= start[j] and owned_since[place] > oldest:
+                        open_links -= links_to[owned[place]]
+                        open_found -= found_at[owned[place]]
+                        place -= 1
+                    chance[j], judged_in[j] = open_found / open_links, period
+                expected[j] += chance[j]
+            links_to[item[begin:end]] = found_at[item[begin:end]] = 0
+        for link in range(begin, end):
+            j = user[link]
+            owned[stop[j]], owned_since[stop[j]] = item[link], end
+            stop[j] += 1
