@@ -4,6 +4,10 @@ Simulators, plots and exercise checks are in ``lecture_utils.classroom``, which 
 leaves alone because matplotlib and ipywidgets are slow to load.
 """
 
+from lecture_utils.analysis.discoverers.counting import discoveries, mark_discoveries
+from lecture_utils.analysis.discoverers.nulls import DiscovererTest, discoverer_test
+from lecture_utils.analysis.discoverers.surprisal import surprisal
+from lecture_utils.analysis.discoverers.validation import persistence, young_items
 from lecture_utils.analysis.distributions import ccdf, log_binned_mean, tally
 from lecture_utils.analysis.forecast.backtest import backtest
 from lecture_utils.analysis.forecast.fit import CitationFit, fit_citations
@@ -20,6 +24,7 @@ from lecture_utils.analysis.power_law.fit import PowerLawFit, fit_power_law
 from lecture_utils.analysis.rankings import TimeBalance, time_balance, top_weights, track_ranks
 from lecture_utils.analysis.rescaling import rescale
 from lecture_utils.data import datasets
+from lecture_utils.data.links import read_links
 from lecture_utils.models.attachment import (
     attachment_ccdf,
     attachment_mean_degree,
@@ -27,6 +32,7 @@ from lecture_utils.models.attachment import (
     preferential_attachment,
 )
 from lecture_utils.models.citations import simulate_citations
+from lecture_utils.models.discoverers import discoverer_model
 from lecture_utils.models.relevance import expected_in_degree, relevance_model
 from lecture_utils.models.social.hidden_space import hidden_space_model
 from lecture_utils.models.social.inviters import inviter_model
@@ -37,6 +43,7 @@ from lecture_utils.network import GrowingNetwork
 __all__ = [
     "CitationFit",
     "Comparison",
+    "DiscovererTest",
     "GrowingNetwork",
     "GrowthModel",
     "PowerLawFit",
@@ -52,6 +59,9 @@ __all__ = [
     "citerank",
     "compare_growth_models",
     "datasets",
+    "discoverer_model",
+    "discoverer_test",
+    "discoveries",
     "empirical_relevance",
     "expected_in_degree",
     "fit_citations",
@@ -60,15 +70,20 @@ __all__ = [
     "hidden_space_model",
     "inviter_model",
     "log_binned_mean",
+    "mark_discoveries",
     "pagerank",
+    "persistence",
     "preferential_attachment",
+    "read_links",
     "relevance_model",
     "rescale",
     "simulate_citations",
     "social_model",
+    "surprisal",
     "tally",
     "time_balance",
     "top_weights",
     "track_ranks",
     "two_aging_model",
+    "young_items",
 ]
