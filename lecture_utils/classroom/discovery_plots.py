@@ -21,6 +21,7 @@ def plot_gains(ax: Axes, items: pd.DataFrame) -> pd.DataFrame:
 
     Gains are relative to the mean for the same date. The bars span two standard errors either
     way. One user's items may share their fate, so the errors treat each user as one observation.
+    A group with fewer than ten users is drawn hollow, without a bar.
     """
     names = ["0", "up to 5", "above 5"]
     items = items.assign(
@@ -34,9 +35,11 @@ def plot_gains(ax: Axes, items: pd.DataFrame) -> pd.DataFrame:
     variance = squares.groupby("group", observed=False).sum() / table["items"] ** 2
     table["error"] = np.sqrt(variance * table["users"] / (table["users"] - 1))
     ticks = [f"{name}\n({count:,})" for name, count in table["items"].items()]
-    plots.axes("first user's surprisal (items)", "later links, relative to the mean", ax=ax)
+    plots.axes("first user's surprisal (items)", "later links / mean", ax=ax)
     ax.axhline(1, color=plots.GREY, linewidth=1)
-    ax.errorbar(range(3), table["gain"], 2 * table["error"], fmt="o", capsize=3)
+    few = table["users"] < 10
+    ax.errorbar(range(3), table["gain"].mask(few), 2 * table["error"], fmt="o", capsize=3)
+    ax.plot(table["gain"].where(few).to_numpy(), "o", color=plots.BLUE, markerfacecolor="none")
     ax.set(xticks=range(3), xticklabels=ticks, xlim=(-0.5, 2.5))
     return table
 
@@ -94,7 +97,7 @@ def plot_parameter_stability(ax: Axes, net: GrowingNetwork, high: bool = False) 
         },
         index=tops,
     )
-    plots.axes("top fraction", "correlation", "x", ax, ylim=(min(0, table.min().min()), 1.05))
+    plots.axes("top fraction", "correlation", "x", ax).axhline(0, color=plots.GREY, linewidth=1)
     for first, marker in zip(table, "os^", strict=True):
         ax.plot(tops, table[first], marker + ":", label=f"first {first}")
     ax.set_xticks(tops, [f"{100 * top:g}%" for top in tops])
@@ -115,7 +118,7 @@ def plot_truncation(ax: Axes, net: GrowingNetwork, high: bool = False) -> pd.Dat
                 table.loc[share, cut] = _correlation(usual, discoveries(past))
         ax.plot(shares, table[cut], marker + ":", label=f"cut by {cut}")
     plots.axes("share kept", "correlation", ax=ax, xlim=(0.15, 1.05))
-    ax.set(ylim=(min(0, table.min().min()) - 0.05, 1.05))
+    ax.axhline(0, color=plots.GREY, linewidth=1)
     return table
 
 

@@ -82,6 +82,6 @@ def rows():
     net = grow()
     ours = warm_seconds(partial(lu.discoverer_test, net, seed=1))
     peer = seconds(partial(shuffling_loop, lu.mark_discoveries(net)))
-    yield race("The time-aware test, 400,000 links, 1,000 draws", ours, "a NumPy loop", peer, 20)
+    yield race("The time-aware test, 400,000 links, 1,000 draws", ours, "shuffling", peer, 20)
     tenfold = seconds(partial(lu.discoverer_test, grow_tenfold(), seed=1))
     yield scaling("4,000,000 links against 400,000", ours, tenfold)

@@ -19,7 +19,7 @@ from lecture_utils.progress import progress
 MAX_DRAWS = 10_000_000
 SMALLEST_P = 1e-9
 LEVEL = 0.05
-PERIODS_AT_A_TIME = 500  # compiled code cannot see Ctrl-C, so it works in short spells
+PERIODS_AT_A_TIME = 4000  # compiled code cannot see Ctrl-C, so it works in short spells
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -30,11 +30,7 @@ def surprisal(k: ArrayLike, d: ArrayLike, p: ArrayLike) -> Any:
     >>> surprisal([188, 2000], [59, 1500], 0.006086).round(1)
     array([ 187.6, 6534.9])
     """
-    shape = np.broadcast_shapes(np.shape(k), np.shape(d), np.shape(p))
-    k, d, p = (
-        number_array(name, np.ravel(np.broadcast_to(values, shape))).astype(float)
-        for name, values in [("k", k), ("d", d), ("p", p)]
-    )
+    k, d, p = np.broadcast_arrays(_floats("k", k), _floats("d", d), _floats("p", p))
     for name, values, wrong, allowed in [
         ("k", k, (k < 0) | (k > MAX_ATTEMPTS) | (k % 1 != 0), "a whole number from 0 to 1e9"),
         ("d", d, (d < 0) | (d > k) | (d % 1 != 0), "a whole number from 0 to k"),
@@ -46,7 +42,11 @@ def surprisal(k: ArrayLike, d: ArrayLike, p: ArrayLike) -> Any:
     result = np.where((d > 0) & (p == 0), np.inf, 0.0)
     uncertain = (d > 0) & (p > 0) & (p < 1)
     result[uncertain] = -_log_tail(k[uncertain], d[uncertain], p[uncertain])
-    return result.reshape(shape)[()]
+    return result[()]
+
+
+def _floats(name: str, values: ArrayLike) -> Floats:
+    return number_array(name, np.ravel(values)).astype(float).reshape(np.shape(values))
 
 
 def _log_tail(k: Floats, d: Floats, p: Floats) -> Floats:
