@@ -54,9 +54,7 @@ def discoverer_model(
     n_users, n_items = len(ability), len(merit)
     if n_items * m > MAX_LINKS:
         raise ValueError(f"that makes {n_items * m:,} links; the limit is {MAX_LINKS:,}")
-    weights = np.ones(n_users) if activity is None else choice.relative("activity", activity)
-    if len(weights) != n_users:
-        raise ValueError(f"activity must have {n_users} entries like ability, not {len(weights)}")
+    weights = choice.by_node("activity", activity, n_users)
     offset, rng = real_number("offset", offset, above=0), generator(seed)
 
     birth = np.arange(n_items)

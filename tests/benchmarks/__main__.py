@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-TOPICS = ["attachment", "power_laws", "growth", "social", "forecasts", "rankings"]
+TOPICS = ["attachment", "power_laws", "growth", "social", "forecasts", "rankings", "discoverers"]
 TABLES = Path(__file__).parents[2] / "book" / "speed"
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TQDM_DISABLE"):
