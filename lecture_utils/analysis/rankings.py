@@ -98,7 +98,7 @@ def track_ranks(
     metrics: Callable[[GrowingNetwork], Mapping[str, ArrayLike]],
     times: ArrayLike,
 ) -> pd.DataFrame:
-    """Replay the history, and rank ``nodes`` in the network as it stood at each of ``times``.
+    """Go through the history, and rank ``nodes`` in the network as it stood at each of ``times``.
 
     Parameters
     ----------

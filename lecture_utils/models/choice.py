@@ -96,6 +96,7 @@ def choose_targets(
         chosen_at=np.empty(n_links, np.int64),
         list_start=list_start,
         list_stop=list_start[:-1].copy(),
+        owner=np.full(len(candidates.birth), NOBODY),
         barred=np.empty(len(candidates.birth), np.int64),
         target=np.empty(n_links, np.int64),
         counters=np.zeros(3, np.int64),
@@ -116,6 +117,7 @@ class _State(NamedTuple):
     chosen_at: Integers  # and when it chose them
     list_start: Integers
     list_stop: Integers
+    owner: Integers  # the last source to have marked each node as one of its targets
     barred: Integers  # nodes taken out of the trees, since the present source may not have them
     target: Integers
     counters: Integers  # links made, nodes born, nodes barred
@@ -125,18 +127,25 @@ class _State(NamedTuple):
 def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Generator) -> None:
     birth, fitness, merit, offset = nodes
     trees, received, aging, ceiling, chosen, chosen_at = state[:6]
-    list_start, list_stop, barred, target, _ = state[6:]
+    list_start, list_stop, owner, barred, target, _ = state[6:]
     times, sources, abilities, itself, given = links
     link, born, n_barred = state.counters
     leaves, last_tree = trees.shape[1] // 2, len(trees) - 1
-    work = 0
+    work, marked = 0, NOBODY
 
     def renew(node: int, decay: float) -> None:
         _store(trees, 0, leaves + node, (received[node] + offset) * fitness[node] * decay)
         if last_tree:
             _store(trees, 1, leaves + node, merit[node] * decay)
 
-    def allowed(node: int, source: int) -> bool:
+    def mark(source: int) -> int:
+        for place in range(list_start[source], list_stop[source]):
+            owner[chosen[place]] = source
+        return source
+
+    def allowed(node: int, source: int, marked: int) -> bool:
+        if source == marked:
+            return owner[node] != source and node != itself[source]
         # A node cannot have been chosen before its birth, so a young one needs a short look back.
         start, stop, reach = list_start[source], list_stop[source], 8
         while stop - reach > start and chosen_at[stop - reach] >= birth[node]:
@@ -167,7 +176,9 @@ def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Ge
             patience, work = patience - 1, work + 1
             tree = last_tree if ability > 0 and rng.random() < ability else 0
             proposed = _descend(trees, tree, rng.random() * trees[tree, 1]) - leaves
-            if not allowed(proposed, source):
+            if n_barred > 3 and marked != source:  # it has most of what is on offer
+                marked = mark(source)
+            if not allowed(proposed, source, marked):
                 renew(proposed, 0.0)
                 barred[n_barred], n_barred = proposed, n_barred + 1
                 continue
@@ -185,7 +196,7 @@ def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Ge
             total, work = 0.0, work + born
             for other in range(born):
                 own = weight(other, time, ability)
-                if own > 0 and allowed(other, source):
+                if own > 0 and allowed(other, source, marked):
                     total += own
                     if rng.random() * total < own:
                         node = other
@@ -194,6 +205,8 @@ def _choose(nodes: Candidates, links: Choosers, state: _State, rng: np.random.Ge
         if node != NOBODY:
             chosen[list_stop[source]], chosen_at[list_stop[source]] = node, time
             list_stop[source] += 1
+            if source == marked:
+                owner[node] = source
             received[node] += 1
             if node < born:
                 renew(node, ceiling[time - birth[node]])

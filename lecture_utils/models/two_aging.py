@@ -47,8 +47,7 @@ def two_aging_model(
     m : int
         The further links of each step.
     fitness, activity : array of length n, optional
-        Zero or more for each node. By default all are 1. A node so active that it makes thousands
-        of links slows the run.
+        Zero or more for each node. By default all are 1.
     extended : bool
         If true, fit nodes are also good judges. Source ``j`` weights target ``i`` by
         ``(in-degree + 1) ** (1 - f[j]) * f[i] ** f[j] * exp(-age / theta_r)``, where the fitness

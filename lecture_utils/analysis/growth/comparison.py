@@ -143,6 +143,8 @@ def _describe(name: str, point: Point, history: History, n_nodes: int) -> Growth
 def compare_growth_models(net: GrowingNetwork | Mapping[str, GrowthModel]) -> pd.DataFrame:
     """Rank the six models on a network, or on what :func:`fit_growth_models` made of it.
 
+    A fitness per node can win by absorbing luck. Chapter 6 shows how to check for that.
+
     Returns
     -------
     DataFrame
