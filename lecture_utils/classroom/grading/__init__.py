@@ -1,0 +1,1 @@
+"""Mark students' notebooks with the checks in solutions/."""
