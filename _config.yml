@@ -5,6 +5,15 @@ only_build_toc_files: true
 # only_build_toc_files alone would still publish .venv
 exclude_patterns: [".*", "**/.*", "_build", "book/speed/*"]
 
+# Your repository's address turns on the launch buttons: https://github.com/NAME/REPOSITORY
+repository:
+  url: ""
+  branch: main
+launch_buttons:
+  notebook_interface: jupyterlab
+  binderhub_url: https://mybinder.org
+  jupyterhub_url: ""  # your institution's hub, for a second button
+
 execute:
   execute_notebooks: cache
   timeout: 600
@@ -24,6 +33,7 @@ sphinx:
     - sphinx-mathjax-offline
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
+  recursive_update: true  # or html_theme_options below would displace the launch buttons
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none

@@ -1,41 +1,30 @@
 """The Sphinx extension behind the web book. _config.yml names it, so every build has it."""
 
-import hashlib
-import os
-import shutil
+import posixpath
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from jupyter_cache import get_cache
-from jupyter_cache.executors import load_executor
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import ConfigError
 from sphinx.util import logging
 
 from lecture_utils.classroom.case_studies import missing_data
-from lecture_utils.classroom.simulators import STATIC_SWITCH
-
-PACKAGE = Path(__file__).parents[1]
+from lecture_utils.classroom.execution import execute, prepare_cache
 
 
-def package_digest() -> str:
-    """Digest the source of the package."""
-    digest = hashlib.sha256()
-    for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.js")]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def is_solution(page: str) -> bool:
+    """Tell whether a page, named as in _toc.yml, belongs to the solutions."""
+    page = posixpath.normpath(page).lstrip("/")
+    return page.startswith("solutions/") or page.removesuffix(".md") == "book/solutions"
 
 
 def _prepare_execution(app: Sphinx, config: Config) -> None:
-    os.environ[STATIC_SWITCH] = os.environ["TQDM_DISABLE"] = "1"  # the kernels inherit these
-    # The cache of executed notebooks sees only their cells. So each state of the package gets
-    # a cache of its own, and the changed setting makes Sphinx read every page again.
-    cache = Path(app.outdir).parent / ".executed" / package_digest()
-    for stale in set(cache.parent.glob("*")) - {cache}:
-        shutil.rmtree(stale)
-    config.nb_execution_cache_path = str(cache)
+    # When the package changes, so does this setting, which makes Sphinx read every page again.
+    config.nb_execution_cache_path = prepare_cache(Path(app.outdir).parent)
     config.nb_execution_excludepatterns = [
         *config.nb_execution_excludepatterns,
         *(path.name for path in sorted(app.srcdir.glob("notebooks/*.ipynb")) if missing_data(path)),
@@ -57,17 +46,39 @@ def _note_missing_data(app: Sphinx, page: nodes.document) -> None:
 
 def _execute_on_all_cores(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     """Fill the cache side by side. Sphinx runs one at a time, and reports any that failed here."""
-    cache = get_cache(app.config.nb_execution_cache_path)
     skipped = app.config.nb_execution_excludepatterns
     notebooks = [
-        cache.add_nb_to_project(str(path)).pk
+        path
         for path in map(Path, map(env.doc2path, pages))
         if path.suffix == ".ipynb" and not any(map(path.match, skipped))
     ]
-    if notebooks:
-        logging.getLogger(__name__).info("Running the notebooks that have changed...")
-        executor = load_executor("local-parallel", cache)
-        executor.run_and_cache(filter_pks=notebooks, timeout=app.config.nb_execution_timeout)
+    logging.getLogger(__name__).info("Running the notebooks that have changed...")
+    execute(app.config.nb_execution_cache_path, notebooks, app.config.nb_execution_timeout)
+
+
+def _unlink_solutions(app: Sphinx, page: nodes.document) -> None:
+    """In a book without solutions, leave only the words of a link or download that led to one."""
+    if any(map(is_solution, app.env.found_docs)):
+        return
+    for link in list(page.findall(addnodes.pending_xref)):
+        if is_solution(link["reftarget"]):
+            link.replace_self(link.children)
+    for download in list(page.findall(addnodes.download_reference)):
+        if is_solution(app.env.relfn2path(download["reftarget"])[0]):
+            download.replace_self(download.children)
+
+
+def _set_launch_buttons(app: Sphinx, config: Config) -> None:
+    """Show the buttons only once there is a repository for them to launch."""
+    options = config.html_theme_options
+    address = (options["repository_url"] or "").strip().rstrip("/").removesuffix(".git")
+    if address and not address.startswith("https://"):
+        raise ConfigError(
+            f"repository.url in _config.yml must begin with https://, not {address!r}"
+        )
+    options["repository_url"] = address
+    if not address:
+        options["launch_buttons"] = {}
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
@@ -79,6 +90,8 @@ def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register with Sphinx."""
     app.connect("config-inited", _prepare_execution)
+    app.connect("config-inited", _set_launch_buttons)
+    app.connect("doctree-read", _unlink_solutions, priority=100)  # before downloads are collected
     app.connect("env-before-read-docs", _execute_on_all_cores)
     app.connect("doctree-read", _note_missing_data)
     app.connect("html-page-context", _drop_thebe, priority=900)

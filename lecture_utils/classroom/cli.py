@@ -1,5 +1,7 @@
 """The ``course`` command. Each subcommand is a thin call of a standard tool."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -15,9 +17,35 @@ def find_course() -> Path:
     )
 
 
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Report a bad input or a file that cannot be written in a sentence, without a traceback."""
+    try:
+        yield
+    except (ValueError, OSError) as error:
+        raise click.ClickException(str(error)) from error
+
+
+offline_option = click.option("--offline", is_flag=True, help="Do not download missing data.")
+
+
 @click.group()
 def main() -> None:
     """Evolving Networks: a course on how networks grow."""
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Lay out the whole course in DIR. Never overwrites a changed file."""
+    from lecture_utils.classroom.install import lay_out
+
+    with plain_errors():
+        kept = lay_out(folder)
+    if kept:
+        click.echo("These differ from the course's own, and were left as they are:")
+        click.echo("".join(f"  {path}\n" for path in kept), nl=False)
+    click.echo(f"The course is in {folder}. Change to that folder, and run: course lab")
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
@@ -46,20 +74,79 @@ def data() -> None:
 
 
 @main.command()
-@click.option("--offline", is_flag=True, help="Do not try to download missing data.")
-def book(offline: bool) -> None:
+@offline_option
+@click.option("--no-solutions", is_flag=True, help="Leave every solution out of the book.")
+@click.option("--pdf", is_flag=True, help="Also print it to a PDF, with Chrome, Chromium or Edge.")
+def book(offline: bool, no_solutions: bool, pdf: bool) -> None:
     """Build the web book, and say how to open it."""
     from jupyter_book.cli.main import build
 
+    from lecture_utils.classroom import editions
     from lecture_utils.classroom.case_studies import try_to_download
+
+    course = find_course()
+    # --all, so that a warning stops every build and not just the first. Executions stay cached.
+    arguments = [str(course), "--warningiserror", "--all"]
+    with plain_errors():
+        browser = editions.find_browser() if pdf else None
+        if no_solutions:
+            arguments += ["--toc", str(editions.prepare_without_solutions(course))]
+    if not offline:
+        try_to_download(course)
+    try:
+        build(arguments, standalone_mode=False)
+    except RuntimeError as error:
+        raise click.ClickException("the book was not built. The cause is above.") from error
+    if browser:
+        click.echo("Printing the book...")
+        with plain_errors():
+            click.echo(f"The printable book is {editions.print_book(course, browser)}")
+
+
+@main.command()
+@offline_option
+def slides(offline: bool) -> None:
+    """Make a deck of slides from each chapter and case study."""
+    from lecture_utils.classroom.case_studies import try_to_download
+    from lecture_utils.classroom.slides import write_decks
 
     if not offline:
         try_to_download(find_course())
-    # --all, so that a warning stops every build and not just the first. Executions stay cached.
-    try:
-        build([str(find_course()), "--warningiserror", "--all"], standalone_mode=False)
-    except RuntimeError as error:
-        raise click.ClickException("the book was not built. The cause is above.") from error
+    click.echo("Running the notebooks that have changed...")
+    with plain_errors():
+        click.echo(f"The slides are at {write_decks(find_course()).as_uri()}")
+
+
+@main.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A new CSV file.  [default: grades.csv, then grades-2.csv, ...]",
+)
+@click.option(
+    "--seconds",
+    type=click.IntRange(min=1),
+    default=60,
+    show_default=True,
+    help="Time limit for each statement and each check.",
+)
+@click.option(
+    "--megabytes",
+    type=click.IntRange(min=500),
+    default=2000,
+    show_default=True,
+    help="Memory limit for each notebook.",
+)
+def grade(folder: Path, output: Path | None, seconds: int, megabytes: int) -> None:
+    """Mark the exercise notebooks in FOLDER. This RUNS THEIR CODE, with your rights."""
+    from lecture_utils.classroom.grading import gradebook, runner
+
+    course = find_course()
+    with plain_errors(), gradebook.new_file(output) as file:
+        rows = gradebook.grade_folder(folder, course, runner.Limits(seconds, megabytes))
+        gradebook.write_csv(rows, file)
+    click.echo(f"{gradebook.summarise(rows)}\nThe points and reasons are in {file.name}")
 
 
 @main.command()
@@ -68,10 +155,8 @@ def exercises() -> None:
     from lecture_utils.classroom.exercises import write_exercises
 
     course = find_course()
-    try:
+    with plain_errors():
         worked_in = write_exercises(course)
-    except ValueError as error:
-        raise click.ClickException(str(error)) from error
     if worked_in:
         names = "".join(f"\n  {path.relative_to(course)}" for path in worked_in)
         raise click.ClickException(

@@ -1,17 +1,17 @@
-import os
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from lecture_utils.classroom.editions import find_browser
+
 
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"]
-    executable = next(filter(None, map(shutil.which, filter(None, names))), None)
-    if executable is None:
-        pytest.skip("needs Chromium or Chrome on the PATH, or named by the variable CHROMIUM")
+    try:
+        executable = find_browser()
+    except ValueError as error:
+        pytest.skip(str(error))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
 

@@ -3,12 +3,26 @@
 import functools
 import http.server
 import re
+import shutil
 import subprocess
 import threading
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tests.course.files import CHAPTERS, COURSE_COMMAND, NOTEBOOKS, ROOT, SOLUTIONS, name_of
+from lecture_utils.classroom.case_studies import missing_data
+from lecture_utils.classroom.slides import deck
+from lecture_utils.classroom.storyboard import storyboard
+from tests.course.files import (
+    CHAPTERS,
+    COURSE_COMMAND,
+    NOTEBOOKS,
+    ROOT,
+    SOLUTIONS,
+    code_cells,
+    name_of,
+    read,
+)
 
 PAGES = [*ROOT.glob("book/*.md"), *NOTEBOOKS, *SOLUTIONS, *ROOT.glob("exercises/*.ipynb")]
 TEXT_OUTSIDE_CODE = """() => {
@@ -16,6 +30,22 @@ TEXT_OUTSIDE_CODE = """() => {
     article.querySelectorAll("pre, code, script, .sig, mjx-container").forEach(x => x.remove());
     return article.textContent;
 }"""
+MEASURE_SLIDES = """() => Reveal.getSlides().map((slide, number) => {
+    Reveal.slide(number);
+    const screen = slide.querySelector(".screen"), contents = document.createRange();
+    contents.selectNodeContents(screen);
+    const inner = contents.getBoundingClientRect(), outer = screen.getBoundingClientRect();
+    const prose = screen.cloneNode(true);
+    prose.querySelectorAll("pre, code, script, mjx-container").forEach(x => x.remove());
+    return {
+        text: prose.textContent,
+        size: Number(screen.style.getPropertyValue("--size")),
+        spill: Math.max(
+            outer.left - inner.left, inner.right - Math.min(outer.right, innerWidth),
+            outer.top - inner.top, inner.bottom - Math.min(outer.bottom, innerHeight),
+        ),
+    };
+})"""
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -69,3 +99,50 @@ def test_every_slider_changes_the_picture_from_the_keyboard(site, page, path):
             assert slider.get_attribute("aria-valuetext") != before[1]
             picture.evaluate("image => image.decode()")
             slider.fill(start)
+
+
+@pytest.fixture(scope="module")
+def decks(site):
+    """After the book, so that the slides find every notebook in its cache."""
+    command = [*COURSE_COMMAND, "slides", "--offline"]
+    build = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert build.returncode == 0, build.stderr
+    return ROOT / "_build" / "slides"
+
+
+def open_deck(page, path):
+    """Return each slide's text, its size, and how far it runs off the screen."""
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.goto(path.as_uri())
+    page.wait_for_function("Reveal.isReady()")
+    return page.evaluate(MEASURE_SLIDES)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
+def test_every_slide_fits_the_screen_and_its_sliders_work(decks, page, path):
+    if missing_data(path):
+        pytest.skip("needs downloaded data: run `course data`")
+    slides = open_deck(page, decks / f"{path.stem}.html")
+    assert [slide for slide in slides if slide["spill"] > 1 or slide["size"] < 0.65] == []
+    assert page.locator("[data-mml-node=merror]").count() == 0
+    assert not re.search(r"\$|\\[a-z(\[]|\*\*", "".join(slide["text"] for slide in slides))
+    code = "".join(cell.source for cell in code_cells(read(path)))
+    assert page.locator(".simulation").count() == code.count("simulator(")
+    for slide in page.locator(".simulation").all():
+        slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
+        slider, picture = slide.get_by_role("slider").first, slide.locator("img")
+        slider.press("Home")
+        before = picture.get_attribute("src")
+        slider.press("End")
+        assert picture.get_attribute("src") != before and picture.is_visible()
+
+
+def test_a_slide_fits_whatever_the_cell(decks, page, tmp_path):
+    table = "| a " * 60 + "|\n" + "|---" * 60 + "|\n" + ("| word " * 60 + "|\n") * 50
+    texts = [f"## {'Long ' * 90}", f"**{'word ' * 900}end**", f"$${'x+' * 150}y$$", table]
+    flood = new_code_cell("x = 1 " * 99, outputs=[new_output("stream", text="line\n" * 200)])
+    notebook = new_notebook(cells=[*map(new_markdown_cell, texts), flood])
+    shutil.copytree(decks / "static", tmp_path / "static")
+    (tmp_path / "deck.html").write_text(deck(storyboard(notebook, "Name")), encoding="utf-8")
+    slides = open_deck(page, tmp_path / "deck.html")
+    assert len(slides) > 4 and [slide for slide in slides if slide["spill"] > 1] == []

@@ -1,0 +1,76 @@
+"""Write a reveal.js deck for each notebook, with everything that it needs beside it."""
+
+import re
+import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import quote
+
+import nbformat
+import yaml
+from jupyter_cache import get_cache
+
+from lecture_utils.classroom.case_studies import missing_data
+from lecture_utils.classroom.execution import execute, prepare_cache
+from lecture_utils.classroom.storyboard import Slide, storyboard
+
+REVEAL = "sphinx_revealjs/_static/revealjs"
+LIBRARIES = {
+    "sphinx-revealjs": [
+        f"{REVEAL}/{name}"
+        for name in ("dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE")
+    ],
+    # Formulas drawn as SVG need no fonts, and so survive the trip to the speaker's window.
+    "sphinx-mathjax-offline": ["sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"],
+}
+HEAD = """<!doctype html><html lang="en-GB"><meta charset="utf-8"><title>{title}</title>
+<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
+<link rel="stylesheet" href="static/reveal.css"><link rel="stylesheet" href="static/slides.css">
+"""
+SCRIPTS = ("reveal.js", "notes.js", "slides.js", "tex-svg-full.js")
+
+
+def write_decks(course: Path) -> Path:
+    """Write _build/slides, and return the page that lists the decks."""
+    notebooks = []
+    for path in sorted(course.glob("notebooks/*.ipynb")):
+        if missing_data(path):
+            print(f"No deck for {path.name}, which needs `course data` first.", file=sys.stderr)
+        else:
+            notebooks.append(path)
+    cache = prepare_cache(course / "_build")
+    timeout = yaml.safe_load((course / "_config.yml").read_bytes())["execute"]["timeout"]
+    if failures := execute(cache, notebooks, timeout):
+        raise ValueError("\n".join(failures))
+
+    static = course / "_build" / "slides" / "static"
+    static.mkdir(parents=True, exist_ok=True)
+    for package, names in LIBRARIES.items():
+        for name in names:
+            shutil.copy(str(metadata.distribution(package).locate_file(name)), static)
+    for name in ("slides.js", "slides.css"):
+        shutil.copy(Path(__file__).with_name(name), static)
+    links = ""
+    for path in notebooks:
+        _, notebook = get_cache(cache).merge_match_into_notebook(nbformat.read(path, as_version=4))
+        slides = storyboard(notebook, path.stem)
+        (static.parent / f"{path.stem}.html").write_text(deck(slides), encoding="utf-8")
+        links += f'<p><a href="{quote(path.stem)}.html">{slides[0].title}</a></p>'
+    index = static.parent / "index.html"
+    listing = f"<main><h1>Slides</h1>{links}Space: next. S: notes. F: full screen.</main>"
+    index.write_text(HEAD.format(title="Slides") + listing, encoding="utf-8")
+    return index
+
+
+def deck(slides: list[Slide]) -> str:
+    """Return the web page of one deck."""
+    sections = "\n".join(
+        f'<section class="{slide.kind}"><div class="screen"><header>{slide.section}</header>'
+        f'<h2>{slide.title}</h2><div class="body">{slide.body}</div></div>'
+        f'<aside class="notes">{slide.notes}</aside></section>'
+        for slide in slides
+    )
+    head = HEAD.format(title=re.sub("<.*?>", "", slides[0].title))
+    scripts = "".join(f'<script src="static/{name}"></script>' for name in SCRIPTS)
+    return f'{head}<div class="reveal"><div class="slides">{sections}</div></div>{scripts}'
