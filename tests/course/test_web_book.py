@@ -127,8 +127,8 @@ def test_every_slide_fits_the_screen_and_its_sliders_work(decks, page, path):
     assert page.locator("[data-mml-node=merror]").count() == 0
     assert not re.search(r"\$|\\[a-z(\[]|\*\*", "".join(slide["text"] for slide in slides))
     code = "".join(cell.source for cell in code_cells(read(path)))
-    assert page.locator(".simulation").count() == code.count("simulator(")
-    for slide in page.locator(".simulation").all():
+    assert page.locator("section.simulation").count() == code.count("simulator(")
+    for slide in page.locator("section.simulation").all():
         slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
         slider, picture = slide.get_by_role("slider").first, slide.locator("img")
         slider.press("Home")
