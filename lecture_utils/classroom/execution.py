@@ -1,6 +1,7 @@
 """The cache of executed notebooks, which the book and the slides share."""
 
 import hashlib
+import logging
 import os
 import shutil
 from collections.abc import Iterable
@@ -36,7 +37,10 @@ def execute(folder: str, notebooks: Iterable[Path], timeout: int) -> list[str]:
     """Run on all cores the notebooks that are not yet cached. Return the failures' tracebacks."""
     cache = get_cache(folder)
     keys = [cache.add_nb_to_project(str(path)).pk for path in notebooks]
-    if keys:
-        load_executor("local-parallel", cache).run_and_cache(filter_pks=keys, timeout=timeout)
-    waiting = cache.list_unexecuted(filter_pks=keys) if keys else []
+    if not keys:
+        return []
+    logger = logging.getLogger(__name__)
+    logger.setLevel(logging.INFO)  # at this level the executor names each notebook as it goes
+    load_executor("local-parallel", cache, logger).run_and_cache(filter_pks=keys, timeout=timeout)
+    waiting = cache.list_unexecuted(filter_pks=keys)
     return [f"{record.uri} failed:\n{record.traceback}" for record in waiting]

@@ -5,7 +5,7 @@ function fit(slide) {
     box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
   const boxes = [screen, screen.querySelector(".body")];
   slide.style.display = "block"; // a hidden slide has no size
-  for (let size = slide.matches(".text") ? 1.25 : 1; size > 0.01; size *= 0.96) {
+  for (let size = slide.matches(".text") ? 1.15 : 1; size > 0.01; size *= 0.96) {
     screen.style.setProperty("--size", size);
     if (!boxes.some(spills)) break;
   }

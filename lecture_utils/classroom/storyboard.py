@@ -21,7 +21,9 @@ CODE_LINE = 0.62  # of a line of text
 FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 MATHS = re.compile(r"\$[^$]*\$|`[^`]*`")
 EMPHASIS = re.compile(r"\*\*|\*\w[^*]{5,}\*")  # a claim or a new term, not a stressed little word
-LOOKS_BACK = re.compile(r"(This|That|These|Those|It|Its|They|Their|Such|So|But|And|Then|Both)\b")
+LOOKS_BACK = re.compile(
+    r"(This|That|These|Those|It|Its|They|Their|Such|So|But|And|Then|Both|Otherwise)\b"
+)
 MARKDOWN = MarkdownIt("commonmark").enable("table")
 MARKDOWN.use(
     dollarmath_plugin,
@@ -192,7 +194,8 @@ def _lines(text: str) -> float:
 
 def _render(text: str) -> str:
     # A deck travels without the book, so only links to the web still lead anywhere.
-    return re.sub(r'<a href="(?!https?:)[^"]*"', "<a", MARKDOWN.render(text))
+    markup = re.sub(r'<a href="(?!https?:)[^"]*"', "<a", MARKDOWN.render(text))
+    return re.sub(r"\\\)</span>([.,;:?)]+)", r"\\)\1</span>", markup)  # no line starts with a comma
 
 
 def _inline(text: str) -> str:

@@ -18,7 +18,7 @@ def build(tmp_path):
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: notebooks/page\n")
     (tmp_path / "notebooks").mkdir()
 
-    def build(code, data=()):
+    def build(code, data=(), what="book"):
         cells = [nbformat.v4.new_markdown_cell("# Page"), nbformat.v4.new_code_cell(code)]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
@@ -29,7 +29,7 @@ def build(tmp_path):
             "PYTHONPATH": str(tmp_path),
             "LECTURE_UTILS_DATA": str(tmp_path / "no"),
         }
-        command = [*COURSE_COMMAND, "book", "--offline"]
+        command = [*COURSE_COMMAND, what, "--offline"]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
     return build
@@ -47,6 +47,12 @@ def test_a_change_to_the_package_renews_the_page(build, tmp_path):
 def test_an_error_or_a_warning_stops_the_build(build, code):
     result = build(code)
     assert result.returncode == 1 and "the book was not built" in result.stderr
+
+
+def test_an_error_stops_the_slides(build, tmp_path):
+    result = build("assert 1 == 2", what="slides")
+    assert result.returncode == 1 and "page.ipynb failed" in result.stderr
+    assert "Executing: " in result.stderr and not (tmp_path / "_build" / "slides").exists()
 
 
 def test_a_case_study_without_its_data_appears_under_a_note(build, tmp_path):
