@@ -18,6 +18,7 @@ from pypdf import PdfReader
 
 from lecture_utils.classroom.book import is_solution
 from lecture_utils.classroom.exercises import is_untouched
+from lecture_utils.classroom.storyboard import hold_punctuation
 
 PDF = "book.pdf"
 BROWSERS = [
@@ -142,7 +143,7 @@ def _bind(site: Path, url: str, page: Tag) -> str:
         image["src"] = urljoin(url, str(image["src"]))
     for folded in page.select("details"):
         folded["open"] = ""
-    return str(page)
+    return hold_punctuation(str(page))
 
 
 def _print(browser: str, source: Path, target: Path) -> None:

@@ -194,8 +194,12 @@ def _lines(text: str) -> float:
 
 def _render(text: str) -> str:
     # A deck travels without the book, so only links to the web still lead anywhere.
-    markup = re.sub(r'<a href="(?!https?:)[^"]*"', "<a", MARKDOWN.render(text))
-    return re.sub(r"\\\)</span>([.,;:?)]+)", r"\\)\1</span>", markup)  # no line starts with a comma
+    return hold_punctuation(re.sub(r'<a href="(?!https?:)[^"]*"', "<a", MARKDOWN.render(text)))
+
+
+def hold_punctuation(markup: str) -> str:
+    """Move a mark that follows a formula into its span, so that no line starts with it."""
+    return re.sub(r"\\\)</span>([.,;:?)]+)", r"\\)\1</span>", markup)
 
 
 def _inline(text: str) -> str:
