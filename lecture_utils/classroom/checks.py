@@ -161,4 +161,6 @@ def _brief(value: Any) -> str:
         return ("[{}]" if isinstance(value, list) else "({})").format(", ".join(items))
     if isinstance(value, float | np.number):
         return f"{value:.5g}"
+    if type(value).__repr__ is object.__repr__:  # that would show only an address
+        return str(value)
     return getattr(value, "__name__", None) or repr(value)

@@ -72,8 +72,8 @@ def simulator(draw: Callable[..., object], alt: str, panels: int = 1, **sliders:
         What the figure shows, for a reader who cannot see it.
     panels : {1, 2}
         With two panels, the call is ``draw(left, right, name=value, ...)``.
-    **sliders : Slider
-        The parameters. The book holds a picture for each combination of their values, so
+    sliders : Slider
+        The parameters, by keyword. The book holds a picture for each combination of their values, so
         there can be at most 120 combinations.
     """
     if panels not in (1, 2):
