@@ -29,7 +29,7 @@ html:
 
 sphinx:
   extra_extensions:
-    - lecture_utils.classroom.book
+    - lecture_utils.classroom.publishing.book
     - sphinx-mathjax-offline
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon

@@ -81,8 +81,8 @@ def book(offline: bool, no_solutions: bool, pdf: bool) -> None:
     """Build the web book, and say how to open it."""
     from jupyter_book.cli.main import build
 
-    from lecture_utils.classroom import editions
-    from lecture_utils.classroom.case_studies import try_to_download
+    from lecture_utils.classroom.publishing import editions
+    from lecture_utils.classroom.publishing.case_studies import try_to_download
 
     course = find_course()
     # --all, so that a warning stops every build and not just the first. Executions stay cached.
@@ -107,8 +107,8 @@ def book(offline: bool, no_solutions: bool, pdf: bool) -> None:
 @offline_option
 def slides(offline: bool) -> None:
     """Make a deck of slides from each chapter and case study."""
-    from lecture_utils.classroom.case_studies import try_to_download
-    from lecture_utils.classroom.slides import write_decks
+    from lecture_utils.classroom.publishing.case_studies import try_to_download
+    from lecture_utils.classroom.publishing.slides import write_decks
 
     if not offline:
         try_to_download(find_course())

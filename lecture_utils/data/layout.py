@@ -95,7 +95,9 @@ def find_layout(
         if not headings:
             return Layout(sep, first - 1, width, columns)
         by_position = all(isinstance(column, int) for column in wanted.values())
-        if by_position and below and list(headings) == [first] and all(map(str.isdigit, below[0])):
+        names = [place for role, place in columns.items() if role not in ("time", "birth")]
+        numbered = any(all("".join(row[p : p + 1]).isdigit() for p in names) for row in below)
+        if by_position and list(headings) == [first] and numbered:
             return Layout(sep, first, width, columns)  # words above numbers are a header
     shown = max(headings, default=first)
     given = ", ".join(f"{role}={column!r}" for role, column in wanted.items() if column is not None)

@@ -8,7 +8,17 @@ import os
 import sys
 from pathlib import Path
 
-TOPICS = ["attachment", "power_laws", "growth", "social", "forecasts", "rankings", "discoverers"]
+TOPICS = [
+    "attachment",
+    "power_laws",
+    "growth",
+    "social",
+    "forecasts",
+    "rankings",
+    "discoverers",
+    "files",
+    "commands",
+]
 TABLES = Path(__file__).parents[2] / "book" / "speed"
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TQDM_DISABLE"):

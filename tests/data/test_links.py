@@ -198,3 +198,9 @@ def test_what_pandas_writes_comes_back_as_from_pandas(tmp_path_factory, links, s
     expected = GrowingNetwork.from_pandas(frame, bipartite=bipartite)
     for name in ("source", "target", "time", "birth", "labels", "is_item"):
         assert np.array_equal(getattr(net, name), getattr(expected, name))
+
+
+def test_positions_pass_over_words_above_numbered_nodes(tmp_path):
+    path = tmp_path / "loans.csv"
+    path.write_text("Book;Lent on;Reader\n7;2021-02-03;8\n007;2021-03-01;8\n")
+    assert read_links(path, source=2, target=0, time=1).n_links == 2

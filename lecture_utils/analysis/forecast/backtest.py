@@ -65,7 +65,7 @@ def backtest(
     tested, taught = peers & (so_far >= least), cohort(now - horizon) & (earlier >= least)
     if min(tested.sum(), taught.sum()) < FEWEST_PAPERS:
         raise ValueError(
-            f"a backtest needs {FEWEST_PAPERS} papers to forecast and as many to learn from, "
+            f"a backtest needs {FEWEST_PAPERS} nodes to forecast and as many to learn from, "
             f"but these settings give {tested.sum()} and {taught.sum()}"
         )
     slopes = np.linalg.lstsq(predictors(now - horizon, taught), np.log(so_far[taught]))[0]

@@ -12,7 +12,7 @@ from jupyter_cache.executors import load_executor
 
 from lecture_utils.classroom.simulators import STATIC_SWITCH
 
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[2]
 
 
 def package_digest() -> str:

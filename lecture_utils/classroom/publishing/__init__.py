@@ -1,0 +1,1 @@
+"""The web book, its printed and solution-free editions, and the slides."""
