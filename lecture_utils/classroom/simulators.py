@@ -73,8 +73,8 @@ def simulator(draw: Callable[..., object], alt: str, panels: int = 1, **sliders:
     panels : {1, 2}
         With two panels, the call is ``draw(left, right, name=value, ...)``.
     sliders : Slider
-        The parameters, by keyword. The book holds a picture for each combination of their values, so
-        there can be at most 120 combinations.
+        The parameters, by keyword. The book holds a picture for each combination of their values,
+        so there can be at most 120 combinations.
     """
     if panels not in (1, 2):
         raise ValueError(f"panels must be 1 or 2, not {panels!r}")
