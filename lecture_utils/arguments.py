@@ -54,6 +54,11 @@ def number_array(name: str, values: ArrayLike) -> Numbers:
     return array.astype(np.float64, copy=False)
 
 
+def floats(name: str, values: ArrayLike) -> Floats:
+    """Return one finite number, or an array of them in any shape, as floats."""
+    return number_array(name, np.ravel(values)).astype(float).reshape(np.shape(values))
+
+
 def generator(seed: Seed) -> np.random.Generator:
     """Return the random generator that ``seed`` stands for."""
     if seed is None or isinstance(seed, np.random.Generator):

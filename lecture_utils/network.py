@@ -62,7 +62,9 @@ class GrowingNetwork:
                 f"{len(self.source)}, {len(self.target)} and {len(self.time)}"
             )
         self._labels = None if labels is None else self._per_node("labels", labels)
-        self.is_item = None if is_item is None else self._per_node("is_item", is_item, bool)
+        self.is_item = (
+            None if is_item is None else self._per_node("is_item", np.ravel(is_item), bool)
+        )
         if self.is_item is not None and np.any(
             self.is_item[self.source] | ~self.is_item[self.target]
         ):
@@ -152,8 +154,10 @@ class GrowingNetwork:
         bipartite : bool
             Whether sources are users and targets are items, so that user 5 is not item 5.
         """
+        if not isinstance(frame, pd.DataFrame):
+            raise ValueError(f"frame must be a DataFrame, not a {type(frame).__name__}")
         for column in (source, target, time):
-            if column not in frame:
+            if column not in list(frame.columns):
                 raise ValueError(f"no column {column!r}; the columns are {list(frame.columns)}")
             missing = frame[column].isna()
             if missing.any():
@@ -208,6 +212,8 @@ class GrowingNetwork:
         A node without the attribute named by ``birth`` is born with its first link. If all nodes
         are named ``("user", label)`` or ``("item", label)``, the result is a user-item network.
         """
+        if not (hasattr(graph, "edges") and isinstance(time, str) and isinstance(birth, str)):
+            raise ValueError("graph must be a networkx graph, and time and birth must be names")
         number = {node: place for place, node in enumerate(graph)}
         sources, targets, times = [], [], []
         for source, target, when in graph.edges(data=time):

@@ -89,6 +89,8 @@ def time_balance(
     cohort_size = np.diff(cohorts)[np.searchsorted(cohorts, cuts[:-1], side="right") - 1]
     membership_spread = np.sum(np.diff(cuts) ** 2 / cohort_size) / groups - n / groups**2
     by_chance = np.sqrt(membership_spread * weights.var(ddof=1))
+    if by_chance == 0:
+        raise ValueError(f"top = {top!r} is too small to pick out any node")
     return TimeBalance(counts, top * n / groups, float(counts.std() / by_chance))
 
 

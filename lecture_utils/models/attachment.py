@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from lecture_utils.arguments import Floats, Integers, Seed, generator, real_number, whole_number
+from lecture_utils.arguments import (
+    Floats,
+    Integers,
+    Seed,
+    floats,
+    generator,
+    real_number,
+    whole_number,
+)
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import progress
 
@@ -158,7 +166,7 @@ def attachment_ccdf(k: ArrayLike, m: int = 1, offset: float = 0.0) -> Floats:
     """
     m = whole_number("m", m, least=1)
     offset = real_number("offset", offset, above=-m)
-    degree = np.maximum(np.ceil(k), m)
+    degree = np.maximum(np.ceil(floats("k", k)), float(m))
     decay = 2 + offset / m
     return np.exp(special.betaln(degree + offset, decay) - special.betaln(m + offset, decay))
 
@@ -189,7 +197,7 @@ def attachment_mean_degree(birth: ArrayLike, t: ArrayLike) -> Floats:
     >>> float(attachment_mean_degree(1, 1000).round(1))  # the continuum gives 31.6
     35.7
     """
-    birth, t = np.asarray(birth, float), np.asarray(t, float)
+    birth, t = floats("birth", birth), floats("t", t)
     if not np.all((birth >= 1) & (birth <= t)):
         raise ValueError(f"birth must lie between 1 and t, but birth = {birth} and t = {t}")
     return special.poch(t, 0.5) / special.poch(birth, 0.5)

@@ -32,8 +32,10 @@ def simulate_citations(
         *(number_array(n, np.atleast_1d(v)) for n, v in given.items())
     )
     offset, rng = real_number("offset", offset, above=0), generator(seed)
-    if np.any(lam < 0) or np.any(sigma <= 0):
-        raise ValueError("fitness must be zero or more, and longevity above zero")
+    if np.any((lam < 0) | (np.abs(mu) > 100) | (sigma <= 0) | (sigma > 10)):
+        raise ValueError(
+            "fitness must be zero or more, immediacy within ±100, and longevity from 0 to 10"
+        )
     growth = np.expm1(lam.clip(max=100))
     if offset * growth.sum() > MAX_CITATIONS:
         raise ValueError(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from lecture_utils.arguments import Floats, number_array
+from lecture_utils.arguments import Floats, floats
 
 MAX_ATTEMPTS = 10**9
 FAR_TAIL = 1e-200  # from here on we work with logarithms, well before a float underflows
@@ -30,7 +30,7 @@ def surprisal(k: ArrayLike, d: ArrayLike, p: ArrayLike) -> Any:
     >>> surprisal([188, 2000], [59, 1500], 0.006086).round(1)
     array([ 187.6, 6534.9])
     """
-    k, d, p = np.broadcast_arrays(_floats("k", k), _floats("d", d), _floats("p", p))
+    k, d, p = np.broadcast_arrays(floats("k", k), floats("d", d), floats("p", p))
     for name, values, wrong, allowed in [
         ("k", k, (k < 0) | (k > MAX_ATTEMPTS) | (k % 1 != 0), "a whole number from 0 to 1e9"),
         ("d", d, (d < 0) | (d > k) | (d % 1 != 0), "a whole number from 0 to k"),
@@ -43,10 +43,6 @@ def surprisal(k: ArrayLike, d: ArrayLike, p: ArrayLike) -> Any:
     uncertain = (d > 0) & (p > 0) & (p < 1)
     result[uncertain] = -_log_tail(k[uncertain], d[uncertain], p[uncertain])
     return result[()]
-
-
-def _floats(name: str, values: ArrayLike) -> Floats:
-    return number_array(name, np.ravel(values)).astype(float).reshape(np.shape(values))
 
 
 def _log_tail(k: Floats, d: Floats, p: Floats) -> Floats:

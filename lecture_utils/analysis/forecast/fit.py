@@ -43,7 +43,10 @@ class CitationFit:
 
     def select(self, papers: ArrayLike) -> "CitationFit":
         """Return the fit of some papers only, given by their places or by a mask."""
-        places = np.atleast_1d(np.arange(len(self._data.counts))[np.asarray(papers)])
+        try:
+            places = np.arange(len(self._data.counts))[np.ravel(papers)]
+        except IndexError as error:
+            raise ValueError(f"papers must be places in the list of histories: {error}") from None
         if len(places) == 0:
             raise ValueError("papers selects no paper")
         fitness, cell, mu, sigma = self._draws

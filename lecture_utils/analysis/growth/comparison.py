@@ -11,7 +11,7 @@ from scipy import special
 from lecture_utils.analysis.growth.fitting import Climber, Form, Point
 from lecture_utils.analysis.growth.history import History
 from lecture_utils.analysis.growth.likelihood import Likelihood, Shared
-from lecture_utils.arguments import Floats, number_array
+from lecture_utils.arguments import Floats, floats, number_array
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import progress
 
@@ -69,7 +69,7 @@ class GrowthModel:
 
     def aging(self, age: ArrayLike) -> Floats:
         """Return ``(1 + rise * x) * exp(-x) + floor``, where ``x = age / theta``."""
-        x = np.asarray(age) / self.theta
+        x = floats("age", age).clip(min=0) / self.theta
         return (1 + self.rise * x) * np.exp(-x) + self.floor
 
     def chances(self, in_degree: ArrayLike, age: ArrayLike) -> Floats:

@@ -10,7 +10,7 @@ from lecture_utils.analysis.distributions import tally
 from lecture_utils.analysis.power_law import resampling
 from lecture_utils.analysis.power_law.alternatives import Comparison, TailLikelihood, compare_with
 from lecture_utils.analysis.power_law.scan import Sample, fit_tail, scaled_zeta
-from lecture_utils.arguments import Floats, Seed, real_number, whole_number
+from lecture_utils.arguments import Floats, Seed, floats, real_number, whole_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,7 @@ class PowerLawFit:
 
     def ccdf(self, x: ArrayLike) -> Floats:
         """Return the fitted share of the tail that lies at ``x`` or above."""
+        x = floats("x", x)
         x = np.maximum(np.ceil(x) if self.discrete else x, self.xmin)
         share = np.exp((1 - self.alpha) * (np.log(x) - np.log(self.xmin)))
         if self.discrete:
