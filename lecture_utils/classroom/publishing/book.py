@@ -87,6 +87,13 @@ def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], 
     scripts[:] = [script for script in scripts if "thebe" not in repr(vars(script)).lower()]
 
 
+def _name_toggles(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    """Let a screen reader say "Show the code", and not the generic label that hides those words."""
+    context["body"] = context.get("body", "").replace(' aria-label="Toggle hidden content"', "")
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register with Sphinx."""
     app.connect("config-inited", _prepare_execution)
@@ -95,4 +102,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("env-before-read-docs", _execute_on_all_cores)
     app.connect("doctree-read", _note_missing_data)
     app.connect("html-page-context", _drop_thebe, priority=900)
+    app.connect("html-page-context", _name_toggles)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
