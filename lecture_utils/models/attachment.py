@@ -68,7 +68,7 @@ def preferential_attachment(
         raise ValueError(f"that makes {n_links:,} links; the limit is {MAX_LINKS:,}")
     start = initial if isinstance(initial, GrowingNetwork) else _clique(n_initial)
     initial_weights = start.degree().astype(float) + offset
-    if np.any(initial_weights < 0) or np.count_nonzero(initial_weights) < m:
+    if np.count_nonzero(initial_weights) < m or initial_weights.min() < 0:
         raise ValueError(
             f"in the initial network, degree + offset must be positive for at least m = {m} "
             f"nodes and negative for none, but the smallest are {np.sort(initial_weights)[:5]}"
@@ -79,7 +79,7 @@ def preferential_attachment(
     _grow(source[initial_links:], target[initial_links:], initial_weights, m, offset, seed)
 
     # While links point to older nodes, a link's time is its source, and one array serves both.
-    backward = np.all(start.source > start.target)
+    backward = (start.source > start.target).all()
     time = source if backward else np.maximum(source, target).clip(min=1)
     birth = np.arange(n)
     birth[0] = 1

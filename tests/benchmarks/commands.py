@@ -26,6 +26,10 @@ def rows():
         yield beside("`course init`", course("init", "."), "`course --help`", course("--help"))
         first, again = course("book", "--offline"), course("book", "--offline")
         yield beside("`course book`, from the cache", again, "the first build", first)
+        chapter = next(Path(folder).glob("notebooks/05*"))
+        chapter.write_bytes(chapter.read_bytes().replace(b"SEED = 5", b"SEED = 101"))
+        edited = course("book", "--offline")
+        yield beside("`course book`, after an edit to chapter 5", edited, "no edit", again)
         for name, *options in (["slides"], ["book", "--pdf"], ["book", "--no-solutions"]):
             job = f"`course {' '.join([name, *options])}`, from the cache"
             yield beside(job, course(name, "--offline", *options), "`course book`", again)

@@ -152,14 +152,12 @@ def _group_by_item(
     return degree
 
 
-@numba.njit(cache=True)
 def _among_the_first(item: Integers, time: Numbers, first: int) -> Flags:
-    early = np.ones(len(item), np.bool_)
-    begin = 0
-    for end in range(1, len(item) + 1):
-        if end == len(item) or item[end] != item[begin]:
-            if end - begin > first:
-                times = time[begin:end]
-                early[begin:end] = times <= np.partition(times, first - 1)[first - 1]
-            begin = end
+    """The hits are few, so a plain loop does. Compiling ``partition`` would take six seconds."""
+    early = np.ones(len(item), bool)
+    edges = np.flatnonzero(np.diff(item, prepend=-1, append=-1))
+    crowded = np.diff(edges) > first
+    for begin, end in zip(edges[:-1][crowded], edges[1:][crowded], strict=True):
+        times = time[begin:end]
+        early[begin:end] = times <= np.partition(times, first - 1)[first - 1]
     return early
