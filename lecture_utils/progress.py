@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from tqdm import tqdm
-
 PATIENCE = 2.0  # seconds
 
 
@@ -19,7 +17,11 @@ def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
         if bar is not None:
             bar.update(done - bar.n)
         elif time.monotonic() - started > PATIENCE:  # a bar costs more than many a whole job
+            from tqdm.auto import tqdm  # in a notebook a widget, which leaves no trace
+
             bar = cleanup.enter_context(tqdm(total=total, initial=done, unit=unit, leave=False))
 
     with ExitStack() as cleanup:
         yield report
+        if bar is not None:
+            report(total)  # a widget that stops short would stay, to show a failure
