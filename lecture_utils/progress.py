@@ -1,5 +1,7 @@
 """The one progress bar of the package."""
 
+import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,13 +12,15 @@ PATIENCE = 2.0  # seconds
 @contextmanager
 def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
     """Yield a function that is told how much is done, and draws a bar once the work drags on."""
+    # The book sets this variable of tqdm's, which its notebook bar would not heed.
+    patience = math.inf if os.environ.get("TQDM_DISABLE") else PATIENCE
     started, bar = time.monotonic(), None
 
     def report(done: int) -> None:
         nonlocal bar
         if bar is not None:
             bar.update(done - bar.n)
-        elif time.monotonic() - started > PATIENCE:  # a bar costs more than many a whole job
+        elif time.monotonic() - started > patience:  # a bar costs more than many a whole job
             from tqdm.auto import tqdm  # in a notebook a widget, which leaves no trace
 
             bar = cleanup.enter_context(tqdm(total=total, initial=done, unit=unit, leave=False))

@@ -44,6 +44,7 @@ def test_every_public_name_is_in_the_reference():
 
 
 def test_only_long_work_shows_progress(monkeypatch, capsys):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
     lecture_utils.preferential_attachment(1000)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(progress, "PATIENCE", -1)

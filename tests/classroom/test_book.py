@@ -55,6 +55,12 @@ def test_an_error_stops_the_slides(build, tmp_path):
     assert "Executing: " in result.stderr and not (tmp_path / "_build" / "slides").exists()
 
 
+def test_slow_work_leaves_no_widget_on_the_page(build, tmp_path):
+    slow = "from lecture_utils import progress as p; p.PATIENCE = -1\n"
+    assert build(slow + "with p.progress(2, 'step') as report: report(1)").returncode == 0
+    assert "widget" not in (tmp_path / "_build/html/notebooks/page.html").read_text("utf-8")
+
+
 def test_a_case_study_without_its_data_appears_under_a_note(build, tmp_path):
     result = build("raise SystemError", data=["pubmed", "hepth"])
     assert result.returncode == 0, result.stderr
