@@ -129,11 +129,12 @@ def _attach(
     first = added * m  # the newcomer's first link; from here on, links carry no weight yet
     # A cheap hint that the newcomer has this node already, which spares most searches.
     picked_by = np.full(4096, added)
+    initial_weight = initial_totals[-1]
     for draw in draws:
         added_weight = added * birth_weight
-        point = draw * (first + added_weight + initial_totals[-1])
+        point = draw * (first + added_weight + initial_weight)
         # Both likely answers are worked out first: a branch would stall on each cache miss.
-        linked = target[min(int(point), max(first - 1, 0))]
+        linked = target[np.uint64(min(int(point), max(first - 1, 0)))]  # unsigned: no sign check
         uniform = n_initial + min(int((point - first) * per_weight), added - 1)
         node = linked if point < first else uniform
         if point >= first + added_weight:
@@ -142,7 +143,7 @@ def _attach(
             if picked_by[node & 4095] == added and _holds(target, first, link, node):
                 continue
             picked_by[node & 4095] = added
-        source[link], target[link] = n_initial + added, node
+        source[np.uint64(link)], target[np.uint64(link)] = n_initial + added, node
         link += 1
         if link == first + m:
             added, first = added + 1, link
