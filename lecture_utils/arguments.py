@@ -35,6 +35,13 @@ def whole_number(name: str, value: float, least: int) -> int:
     return int(value)
 
 
+def require_size(amount: float, what: str, limit: int) -> None:
+    """Refuse a job that would be too large, before it takes any memory."""
+    if amount > limit:
+        shown = f"{amount:,}" if isinstance(amount, int) else f"{amount:,.12g}"
+        raise ValueError(f"that makes {shown} {what}; the limit is {limit:,}")
+
+
 def number_array(name: str, values: ArrayLike) -> Numbers:
     """Return ``values`` as a one-dimensional array of finite int64 or float64."""
     array = np.asarray(values)

@@ -164,7 +164,7 @@ class GrowingNetwork:
                 raise ValueError(f"column {column!r} has no value in row {missing.idxmax()!r}")
         times = frame[time]
         if pd.api.types.is_datetime64_any_dtype(times):
-            times = (times - pd.Timestamp(0, tz=times.dt.tz)) / pd.Timedelta(days=1)
+            times = days_since_1970(times)
         link_times = number_array(time, times) if len(frame) else np.empty(0)
 
         is_item = None
@@ -253,6 +253,11 @@ def require_network(net: object) -> GrowingNetwork:
             "see GrowingNetwork.from_pandas and from_networkx"
         )
     return net
+
+
+def days_since_1970(dates: pd.Series) -> pd.Series:
+    """Turn dates into the network's time."""
+    return (dates - pd.Timestamp(0, unit="s", tz=dates.dt.tz)) / pd.Timedelta(days=1)
 
 
 def _is_user_or_item(name: object) -> bool:

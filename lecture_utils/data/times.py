@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lecture_utils.arguments import Numbers
+from lecture_utils.network import days_since_1970
 from lecture_utils.progress import progress
 
 DAY_AND_MONTH = r"^(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4})\b"
@@ -34,13 +35,13 @@ def read_times(column: pd.Series, date_format: str | None) -> tuple[Numbers, boo
         dates = pd.to_datetime(text, format=date_format, errors="coerce", utc=True)
         if dates.isna().any():
             _refuse(text[dates.isna()], f"does not fit the date_format {date_format!r}")
-        return _days(dates)[codes], True
+        return days_since_1970(dates).to_numpy()[codes], True
 
     numbers = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
     if (grouped := text.str.fullmatch(THOUSANDS) & numbers.isna()).any():
         _refuse(text[grouped], "has a thousands separator. Save it without")
     if numbers.notna().to_numpy()[codes].mean() < 0.5:
-        return _days(_read_dates(text, numbers.notna()))[codes], True
+        return days_since_1970(_read_dates(text, numbers.notna())).to_numpy()[codes], True
     if numbers.isna().any():
         _refuse(text[numbers.isna()], "is not a number, as the other times are")
     with_comma = text[text.str.contains(",")]
@@ -83,10 +84,6 @@ def _read_dates(text: pd.Series, is_number: pd.Series) -> pd.Series:
             parts.append(dates)
             report(start + len(part))
     return pd.concat(parts)
-
-
-def _days(dates: pd.Series) -> Numbers:
-    return ((dates - pd.Timestamp(0, unit="s", tz="UTC")) / pd.Timedelta(days=1)).to_numpy()
 
 
 def _refuse(values: pd.Series, why: str) -> NoReturn:

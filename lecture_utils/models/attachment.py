@@ -14,6 +14,7 @@ from lecture_utils.arguments import (
     floats,
     generator,
     real_number,
+    require_size,
     whole_number,
 )
 from lecture_utils.network import GrowingNetwork
@@ -64,8 +65,7 @@ def preferential_attachment(
         initial_links = n_initial * (n_initial - 1) // 2
     n = whole_number("n", n, least=n_initial)
     n_links = initial_links + m * (n - n_initial)
-    if n_links > MAX_LINKS:
-        raise ValueError(f"that makes {n_links:,} links; the limit is {MAX_LINKS:,}")
+    require_size(n_links, "links", MAX_LINKS)
     start = initial if isinstance(initial, GrowingNetwork) else _clique(n_initial)
     initial_weights = start.degree().astype(float) + offset
     if np.count_nonzero(initial_weights) < m or initial_weights.min() < 0:

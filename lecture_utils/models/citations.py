@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from lecture_utils.arguments import Floats, Seed, generator, number_array, real_number
+from lecture_utils.arguments import Floats, Seed, generator, number_array, real_number, require_size
 
 MAX_CITATIONS = 50_000_000
 
@@ -37,10 +37,7 @@ def simulate_citations(
             "fitness must be zero or more, immediacy within ±100, and longevity from 0 to 10"
         )
     growth = np.expm1(lam.clip(max=100))
-    if offset * growth.sum() > MAX_CITATIONS:
-        raise ValueError(
-            f"that makes {offset * growth.sum():.3g} citations; the limit is {MAX_CITATIONS:,}"
-        )
+    require_size(offset * growth.sum(), "citations", MAX_CITATIONS)
     # Given their number, the citations fall independently, in proportion to the mean curve.
     count = rng.negative_binomial(offset, 1 / (1 + growth))
     paper = np.repeat(np.arange(len(count)), count)

@@ -3,7 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_utils.arguments import Seed, generator, number_array, real_number, whole_number
+from lecture_utils.arguments import (
+    Seed,
+    generator,
+    number_array,
+    real_number,
+    require_size,
+    whole_number,
+)
 from lecture_utils.models import choice
 from lecture_utils.models.relevance import MAX_LINKS
 from lecture_utils.network import GrowingNetwork
@@ -52,8 +59,7 @@ def discoverer_model(
         raise ValueError(f"ability must hold a number from 0 to 1 for each user, but is {ability}")
     merit, m = choice.relative("fitness", fitness), whole_number("m", m, least=1)
     n_users, n_items = len(ability), len(merit)
-    if n_items * m > MAX_LINKS:
-        raise ValueError(f"that makes {n_items * m:,} links; the limit is {MAX_LINKS:,}")
+    require_size(n_items * m, "links", MAX_LINKS)
     weights = choice.by_node("activity", activity, n_users)
     offset, rng = real_number("offset", offset, above=0), generator(seed)
 

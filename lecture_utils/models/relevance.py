@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from lecture_utils.arguments import Floats, Seed, generator, real_number, whole_number
+from lecture_utils.arguments import Floats, Seed, generator, real_number, require_size, whole_number
 from lecture_utils.models import choice
 from lecture_utils.network import GrowingNetwork
 
@@ -48,8 +48,7 @@ def relevance_model(
     """
     m = whole_number("m", m, least=1)
     n = whole_number("n", n, least=m + 1)
-    if n * m > MAX_LINKS:
-        raise ValueError(f"that makes {n * m:,} links; the limit is {MAX_LINKS:,}")
+    require_size(n * m, "links", MAX_LINKS)
     weights = choice.by_node("fitness", fitness, n)
 
     birth = np.arange(n).clip(min=1)

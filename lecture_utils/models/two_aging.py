@@ -10,6 +10,7 @@ from lecture_utils.arguments import (
     between,
     generator,
     number_array,
+    require_size,
     whole_number,
 )
 from lecture_utils.models import choice
@@ -61,8 +62,7 @@ def two_aging_model(
     GrowingNetwork(1,000 nodes, 2,993 links, times 1 to 999)
     """
     n, m = whole_number("n", n, least=2), whole_number("m", m, least=0)
-    if n * (m + 1) > MAX_LINKS:
-        raise ValueError(f"that makes {n * (m + 1):,} links; the limit is {MAX_LINKS:,}")
+    require_size(n * (m + 1), "links", MAX_LINKS)
     relevance_rate, activity_rate = _rate("theta_r", theta_r), _rate("theta_a", theta_a)
     merit, activities = (
         choice.by_node("fitness", fitness, n),

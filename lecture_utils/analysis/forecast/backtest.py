@@ -1,5 +1,7 @@
 """Forecast from a date in the past, beside three simple rules, and see what really happened."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -42,6 +44,7 @@ def backtest(
     youngest = real_number("ages[0]", ages[0], above=0)
     oldest = real_number("ages[1]", ages[1], above=youngest)
 
+    @cache  # each date is asked for several times
     def counts(t: float) -> Integers:
         return np.bincount(net.target[(net.time - t).round(DIGITS) <= 0], minlength=net.n_nodes)
 

@@ -54,11 +54,12 @@ class Grid:
         self.knots = knots
         half = max(data.step / 2, 1e-7 * np.exp(knots[0]))
         low, high = (self.standard(np.exp(knots) + shift) for shift in (-half, half))
-        # Take the mass of each step from the nearer tail, where a float can resolve it.
-        flip = np.where(low > 0, -1, 1)
-        mass = flip * (special.ndtr(flip * high) - special.ndtr(flip * low))
-        self.log_mass = np.log(mass.clip(min=1e-300))
-        if not data.step:
+        if data.step:
+            # Take the mass of each step from the nearer tail, where a float can resolve it.
+            flip = np.where(low > 0, -1, 1)
+            mass = flip * (special.ndtr(flip * high) - special.ndtr(flip * low))
+            self.log_mass = np.log(mass.clip(min=1e-300))
+        else:
             self.log_mass = -(high**2) / 2 - np.log(self.sigma)
         self.share = (special.ndtr(low) + special.ndtr(high)) / 2
 

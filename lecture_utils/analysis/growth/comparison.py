@@ -10,12 +10,11 @@ from scipy import special
 
 from lecture_utils.analysis.growth.fitting import Climber, Form, Point
 from lecture_utils.analysis.growth.history import History
-from lecture_utils.analysis.growth.likelihood import Likelihood, Shared
+from lecture_utils.analysis.growth.likelihood import FLOOR, PULL, RATE, RISE, Likelihood, Shared
 from lecture_utils.arguments import Floats, floats, number_array
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import progress
 
-PULL, RATE, RISE, FLOOR = range(4)
 # Each model's form, and the largest simpler model that it contains
 MODELS = {
     "RAND": (Form([]), None),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize
 
-from lecture_utils.analysis.growth.likelihood import Likelihood, Score, Shared
+from lecture_utils.analysis.growth.likelihood import RATE, Likelihood, Score, Shared
 from lecture_utils.arguments import Floats
 
 TOLERANCE = 0.01  # in log-likelihood, on which a difference of 1 is barely worth a mention
@@ -60,7 +60,7 @@ class Climber:
         """Try a few shared parameters, give each a rough fitness, and return the best."""
         pull = 1 / (1 + self.likelihood.wins.degree.mean())
         guesses = [Shared(pull)]
-        if 1 in self.form.shared:
+        if RATE in self.form.shared:
             guesses = [Shared(pull, speed / self.typical_age, 0, 0.02) for speed in (0.3, 1, 3)]
         starts = []
         for shared in guesses:

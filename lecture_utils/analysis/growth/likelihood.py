@@ -17,6 +17,8 @@ import numpy as np
 from lecture_utils.analysis.growth.history import History
 from lecture_utils.arguments import Floats, Integers
 
+PULL, RATE, RISE, FLOOR = range(4)  # places in Shared
+
 
 class Shared(NamedTuple):
     """The parameters that all nodes share. ``pull`` is 1 / C, and ``rate`` is 1 / theta."""
@@ -124,10 +126,10 @@ def _winners(
         by_fitness[node] += gained[win] * share
         information[node] += gained[win] * share**2
         by_aging = gained[win] * share / aging
-        by_shared[0] += gained[win] * by_pull
-        by_shared[1] += by_aging * age[win] * (rise - 1 - rise * x) * decay
-        by_shared[2] += by_aging * x * decay
-        by_shared[3] += by_aging
+        by_shared[PULL] += gained[win] * by_pull
+        by_shared[RATE] += by_aging * age[win] * (rise - 1 - rise * x) * decay
+        by_shared[RISE] += by_aging * x * decay
+        by_shared[FLOOR] += by_aging
     return value
 
 
@@ -176,7 +178,7 @@ def _rivals(
         if additive:
             per_degree = degree_sums[now] * np.exp(min(-scale[now], 600.0))
             total += pull * per_degree
-            by_shared[0] -= links[now] * per_degree / total
+            by_shared[PULL] -= links[now] * per_degree / total
         value += links[now] * (np.log(total) + scale[now])
         chance[now] = links[now] / total
 
@@ -198,8 +200,8 @@ def _rivals(
         amount = strength[entry] * (inner_pull * added[entry] + is_birth[entry])
         by_fitness[owner[entry]] -= amount * exposure
         if not additive:
-            by_shared[0] -= strength[entry] * added[entry] * exposure
-        by_shared[1] -= amount * ((rise - 1) * once - rise * rate * twice)
-        by_shared[2] -= amount * rate * once
-        by_shared[3] -= amount * plain
+            by_shared[PULL] -= strength[entry] * added[entry] * exposure
+        by_shared[RATE] -= amount * ((rise - 1) * once - rise * rate * twice)
+        by_shared[RISE] -= amount * rate * once
+        by_shared[FLOOR] -= amount * plain
     return value

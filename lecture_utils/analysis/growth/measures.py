@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import fft
 
 from lecture_utils.analysis.growth.history import History
-from lecture_utils.arguments import Floats, real_number
+from lecture_utils.arguments import Floats, real_number, require_size
 from lecture_utils.network import GrowingNetwork
 
 MAX_WINDOWS = 10_000_000
@@ -84,8 +84,7 @@ def empirical_relevance(net: GrowingNetwork, window: float = 1, offset: float = 
     history = History.of(net, window)
     weights = history.degree + real_number("offset", offset, above=0)
     span = history.times[-1] - history.birth[0] + 1
-    if span > MAX_WINDOWS:
-        raise ValueError(f"that makes {span:,.0f} windows; the limit is {MAX_WINDOWS:,}")
+    require_size(span, "windows", MAX_WINDOWS)
     last = history.stop - 1
     expected = history.links[last] * weights / history.total_by_round(weights)[last]
     relevance = history.gained / expected

@@ -4,9 +4,16 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_utils.arguments import Integers, Seed, generator, real_number, whole_number
+from lecture_utils.arguments import (
+    Integers,
+    Seed,
+    generator,
+    real_number,
+    require_size,
+    whole_number,
+)
 from lecture_utils.models import choice
-from lecture_utils.models.social import require_size
+from lecture_utils.models.social import MAX_LINKS
 from lecture_utils.network import GrowingNetwork
 
 PASSIVE, INVITER, LINKER = range(3)
@@ -48,7 +55,7 @@ def inviter_model(
         whole_number("steps", steps, 1),
         whole_number("links_per_step", links_per_step, 1),
     )
-    require_size(steps * per_step)
+    require_size(steps * per_step, "links", MAX_LINKS)
     shares, rng = choice.relative("shares", shares), generator(seed)
     if len(shares) != 3:
         raise ValueError(f"shares must be three numbers, not {len(shares)}")

@@ -13,10 +13,11 @@ from lecture_utils.arguments import (
     between,
     generator,
     real_number,
+    require_size,
     whole_number,
 )
 from lecture_utils.models import choice
-from lecture_utils.models.social import require_size
+from lecture_utils.models.social import MAX_LINKS
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import progress
 
@@ -63,7 +64,7 @@ def social_model(
     GrowingNetwork(1,000 nodes, 5,000 links, times 1 to 999)
     """
     n, m = whole_number("n", n, least=2), real_number("m", m)
-    require_size(n * between("m", m, 1, n))
+    require_size(n * between("m", m, 1, n), "links", MAX_LINKS)
     weights = choice.by_node("activity", activity, n)
     chances = {"closing": closing, "attachment": attachment, "similarity": similarity}
     rules = _Rules(m, np.cumsum(weights), *(between(*each, 0, 1) for each in chances.items()))
