@@ -18,7 +18,7 @@ from course_tools.assigning.tasks import Task, World, Written, load_task
 from course_tools.exercises import written_cell
 from course_tools.roster import Student
 from course_tools.spreadsheets import private_folder, write_whole
-from lecture_utils.progress import progress
+from lecture_utils.progress import each
 
 INSTRUCTIONS = """These data were grown for you alone, so a neighbour's answers will not do.
 Keep the data files beside this notebook, and add as many cells as you need.
@@ -50,16 +50,19 @@ class Record:
         if secret.digest("check") != self.secret_digest:
             raise ValueError(f"{self.name} was grown from another secret. Name it with --secret.")
 
-    def grow(self, tasks: list[Task], student: Student, secret: Secret) -> dict[str, World]:
-        """Grow a student's worlds, and make sure that they are those that were handed out."""
+    def grow(
+        self, tasks: list[Task], student: Student, secret: Secret
+    ) -> tuple[dict[str, World], dict[str, str]]:
+        """Grow a student's worlds and data files, and make sure that they are those handed out."""
         worlds = {t.name: t.grow(secret.rng(self.name, t.name, student.key)) for t in tasks}
-        digest = hashlib.sha256(json.dumps(data_files(worlds)).encode()).hexdigest()
+        files = data_files(worlds)
+        digest = hashlib.sha256(json.dumps(files).encode()).hexdigest()
         if self.data_digests.setdefault(student.key, digest) != digest:
             raise ValueError(
                 f"the data of {self.name} no longer grow as they did. Use the files in "
                 f"assignments/, and the version {self.version} of the course, that made them."
             )
-        return worlds
+        return worlds, files
 
 
 def read_record(course: Path, name: str) -> Record | None:
@@ -68,7 +71,7 @@ def read_record(course: Path, name: str) -> Record | None:
     if name.casefold() not in paths:
         return None
     fields = json.loads(paths[name.casefold()].read_bytes())
-    return Record(**fields | {"students": [Student(**each) for each in fields["students"]]})
+    return Record(**fields | {"students": [Student(**row) for row in fields["students"]]})
 
 
 def hand_out(
@@ -77,7 +80,7 @@ def hand_out(
     """Write a zip file for each student. Running it again adds newcomers, and changes no data."""
     if not re.fullmatch(r"\w[\w -]{0,60}(?<! )", name):
         raise ValueError(f"the name must be of letters, digits, spaces and hyphens, not {name!r}")
-    tasks = [load_task(course, each) for each in task_names]
+    tasks = [load_task(course, task) for task in task_names]
     version = metadata.version("evolving-networks")
     record = read_record(course, name)
     record = record or Record(name, task_names, secret.digest("check"), version, [], {})
@@ -93,12 +96,10 @@ def hand_out(
 
     folder = private_folder(course / "handouts") / record.name
     parcels = {}
-    with progress(len(students), "student") as report:
-        for student in students:
-            worlds = record.grow(tasks, student, secret)
-            notebook = nbformat.writes(handout(record.name, tasks, student))
-            parcels[student] = zipped({f"{record.name}.ipynb": notebook} | data_files(worlds))
-            report(len(parcels))
+    for student in each(students, "student"):
+        _, files = record.grow(tasks, student, secret)
+        notebook = nbformat.writes(handout(record.name, tasks, student))
+        parcels[student] = zipped({f"{record.name}.ipynb": notebook} | files)
     write_whole(folder / "record.json", json.dumps(asdict(record), indent=1).encode())
     for student, parcel in parcels.items():
         write_whole(folder / "students" / f"{student.file_name}.zip", parcel)

@@ -30,10 +30,11 @@ class Chapter:
         signs += [f"## Exercise {exercise}:" for exercise in {*self.functions, *self.written}]
         return sum(sign in text for sign in signs + [f"def {f}(" for f in self.functions.values()])
 
-    def is_called(self, name: str) -> bool:
-        """Tell whether ``name`` is this chapter's number or file."""
-        name = name.casefold().removesuffix(".ipynb")
-        return name == self.name.casefold() or name.zfill(2) == self.name.split("_")[0]
+
+def is_called(chapter: str, name: str) -> bool:
+    """Tell whether ``name`` is a chapter's number or file."""
+    name = name.casefold().removesuffix(".ipynb")
+    return name == chapter.casefold() or name.zfill(2) == chapter.split("_")[0]
 
 
 def read_chapter(path: Path) -> Chapter:

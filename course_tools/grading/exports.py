@@ -6,6 +6,7 @@ Zip files are read in memory, so no name inside one is ever used as a path.
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +20,7 @@ MAX_BYTES = 50_000_000  # of a file, pictures included
 MAX_ZIP_BYTES, MAX_ZIP_FILES = 500_000_000, 50  # of the notebooks in a student's own zip file
 NOT_WORK = re.compile(r"\.(?!\.$).*|__\w+__|__MACOSX|Thumbs\.db|desktop\.ini|grades.*\.csv")
 CANVAS = re.compile(r"(\w*?)(_(?i:late))?_([1-9]\d*)_(?:[1-9]\d*_|(?=(?:text|link)\.html$))")
+ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_(\d+_|(text|link)\.html$)")  # from Canvas
 MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+_?")
 COPY = re.compile(r"(?i)^copy of |(-copy\d*| - copy| copy| ?\(\d+\))+$")
 Open = Callable[[], IO[bytes]]
@@ -36,12 +38,15 @@ class Upload:
 
 
 def read_uploads(source: Path, chapters: list[str], roster: list[Student]) -> dict[Student, Upload]:
-    """Return an upload for everyone in the export or on the roster, even if it is empty."""
+    """Return the upload of everyone in the export, even if it is empty."""
     if source.is_file():
         if not zipfile.is_zipfile(source):
             raise ValueError(f"{source} is neither a folder nor a zip file")
         with zipfile.ZipFile(source) as archive:
-            uploads = _sort(_unwrapped(_in_zip(archive)), source.stem, chapters)
+            files, whole = _in_zip(archive), source.stem
+            if (top := _wrapper(files)) and not find(Student(top), roster):
+                files, whole = {path.relative_to(top): file for path, file in files.items()}, top
+            uploads = _sort(files, whole, chapters)
     else:
         uploads = _sort(_in_folder(source), source.resolve().name, chapters)
         for folder in sorted(source.iterdir()):
@@ -53,7 +58,22 @@ def read_uploads(source: Path, chapters: list[str], roster: list[Student]) -> di
                 uploads.setdefault(_sender(PurePosixPath(folder.name, "x"), "", [])[0], Upload())
     if not uploads:
         raise ValueError(f"{source} holds nothing to grade")
-    return _match(uploads, roster)
+    return uploads
+
+
+def match(uploads: dict[Student, Upload], roster: list[Student]) -> dict[Student, Upload]:
+    """Give everyone on the roster their upload, or an empty one. A stranger keeps their own."""
+    matched = {student: Upload() for student in roster}
+    for sender, upload in uploads.items():
+        student = find(sender, roster) or sender
+        known = matched.setdefault(student, Upload())
+        if sender.lms and known.sender and known.sender.lms:  # a namesake, with another id
+            known = matched.setdefault(sender, Upload())
+        known.notebooks += upload.notebooks
+        known.unread |= upload.unread
+        known.sender, known.prefix = sender, upload.prefix
+        known.late |= upload.late or bool(re.search(r"\blate\b", student.columns.get("status", "")))
+    return matched
 
 
 def own_upload(folder: Path) -> dict[Student, Upload]:
@@ -85,20 +105,30 @@ def _work(files: dict[str, Open]) -> dict[PurePosixPath, Open]:
     }
 
 
-def _unwrapped(files: dict[PurePosixPath, Open]) -> dict[PurePosixPath, Open]:
-    """Whoever zips a folder gets all of it under that folder's name."""
+def _wrapper(files: dict[PurePosixPath, Open]) -> str:
+    """Whoever zips a folder gets all of it under that folder's name. Return any such name."""
     tops = {path.parts[0] for path in files}
     if len(tops) != 1 or MOODLE.match(top := tops.pop()) or PurePosixPath(top) in files:
-        return files
-    return {path.relative_to(top): file for path, file in files.items()}
+        return ""
+    return top
 
 
 def _sort(
     files: dict[PurePosixPath, Open], whole: str, chapters: list[str]
 ) -> dict[Student, Upload]:
+    if any(ANONYMOUS.match(path.parts[0]) for path in files):
+        raise ValueError(
+            "this export from Canvas is anonymous, so its marks could not go back. "
+            "Turn off anonymous grading, and download the submissions again."
+        )
+    senders = {path: _sender(path, whole, chapters) for path in files}
+    # A number that several names share, such as a year, is no id from Canvas.
+    n_names = Counter(sender.id for sender in {sender for sender, _, _ in senders.values()})
     uploads: dict[Student, Upload] = {}
     for path, file in files.items():
-        sender, prefix, late = _sender(path, whole, chapters)
+        sender, prefix, late = senders[path]
+        if sender.lms == "canvas" and n_names[sender.id] > 1:
+            sender, prefix = Student(sender.name), ""
         upload = uploads.setdefault(sender, Upload())
         upload.late |= late
         if path.suffix != ".html" or not sender.lms:  # else the text typed into the LMS's own box
@@ -157,18 +187,3 @@ def _read(file: Open) -> bytes:
     if len(content) > MAX_BYTES:
         raise ValueError(f"larger than {MAX_BYTES // 10**6} MB")
     return content
-
-
-def _match(uploads: dict[Student, Upload], roster: list[Student]) -> dict[Student, Upload]:
-    """Give each upload to its student on the roster. A stranger keeps their own."""
-    matched = {student: Upload() for student in roster}
-    for sender, upload in uploads.items():
-        student = find(sender, roster) or sender
-        known = matched.setdefault(student, Upload())
-        if sender.lms and known.sender and known.sender.lms:  # a namesake, with another id
-            known = matched.setdefault(sender, Upload())
-        known.notebooks += upload.notebooks
-        known.unread |= upload.unread
-        known.sender, known.prefix = sender, upload.prefix
-        known.late |= upload.late or bool(re.search(r"\blate\b", student.columns.get("status", "")))
-    return matched

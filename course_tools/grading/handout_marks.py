@@ -13,7 +13,7 @@ from course_tools.grading.results import Mark, Result
 from course_tools.grading.submissions import UNPARSABLE, Submission
 from course_tools.roster import Student, find
 from lecture_utils.classroom.answers import RECORDED, well_formed
-from lecture_utils.progress import progress
+from lecture_utils.progress import each
 
 PRINTED = re.compile("^" + RECORDED.format(r"(\S+)") + "(.+)", re.MULTILINE)
 UNSAVED = "The answer is computed, and the notebook was saved without its output."
@@ -23,24 +23,22 @@ def mark_handouts(results: list[Result], record: Record, tasks: list[Task], secr
     """Add the marks to each result, by the truth of the student who handed the notebook in."""
     record.require_same_secret(secret)
     ours = {cell.source for cell in handout(record.name, tasks, Student("")).cells}
-    with progress(len(results), "student") as report:
-        for done, result in enumerate(results):
-            report(done)
-            student = find(result.student, record.students)
-            notebooks = _handouts_of(result, tasks, known=student is not None)
-            if student and notebooks:
-                # Only one can count, or a student could hand in a notebook for every guess.
-                chosen = max(reversed(notebooks), key=lambda each: bool(answers_in(each)))
-                worlds = record.grow(tasks, student, secret)
-                for task in tasks:
-                    _add_marks(result, task, worlds[task.name], chosen, ours)
-                if len(notebooks) > 1:
-                    result.marks[0].look = f"Of {len(notebooks)} notebooks, only this was marked."
-            else:
-                for task in tasks:
-                    for question in task.questions:
-                        result.add_missing(f"{task.name}.{question.name}", question.points)
-            result.add_unread()
+    for result in each(results, "student"):
+        student = find(result.student, record.students)
+        notebooks = _handouts_of(result, tasks, known=student is not None)
+        if student and notebooks:
+            # Only one can count, or a student could hand in a notebook for every guess.
+            chosen = max(reversed(notebooks), key=lambda one: bool(answers_in(one)))
+            worlds, _ = record.grow(tasks, student, secret)
+            for task in tasks:
+                _add_marks(result, task, worlds[task.name], chosen, ours)
+            if len(notebooks) > 1:
+                result.marks[0].look = f"Of {len(notebooks)} notebooks, only this was marked."
+        else:
+            for task in tasks:
+                for question in task.questions:
+                    result.add_missing(f"{task.name}.{question.name}", question.points)
+        result.add_unread()
 
 
 def answers_in(submission: Submission) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One run of the grader, from an export to the files that go back."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -9,8 +10,9 @@ from course_tools.assigning.handouts import Record, read_record
 from course_tools.assigning.secret import read_secret
 from course_tools.assigning.tasks import load_task
 from course_tools.grading import by_hand, exports, gradebook, overlaps, pages
-from course_tools.grading.chapters import read_chapter
+from course_tools.grading.chapters import is_called, read_chapter
 from course_tools.grading.exercise_marks import mark_exercises, seed_of
+from course_tools.grading.exports import Upload
 from course_tools.grading.handout_marks import mark_handouts
 from course_tools.grading.results import Result
 from course_tools.grading.runner import Limits
@@ -37,10 +39,10 @@ class Session:
             return [gradebook.summarise(results), f"The points and reasons are in {grades.name}"]
 
         students = read_roster(roster) if roster else []
-        results = self._read(source, students)
-        if record := self._record(results):
+        uploads = self._read(source, students)
+        if record := self._record(uploads.values()):
             students = students or record.students
-            results = self._read(source, students) if not roster else results
+        results = [Result(*pair) for pair in exports.match(uploads, students).items()]
         sheets = self.course / "marks" / (record.name if record else "exercises")
         entries = by_hand.read_entries(sheets)  # before the long work, in case one is faulty
         if record:
@@ -56,17 +58,23 @@ class Session:
         notes += _write_the_rest(results, self.assignment or title, facts, folder)
         return [gradebook.summarise(results), *map(printable, notes)]
 
-    def _read(self, source: Path, students: list[Student]) -> list[Result]:
+    def _read(self, source: Path, students: list[Student]) -> dict[Student, Upload]:
         names = [path.stem for path in self.course.glob("solutions/*.ipynb")]
         names += [path.parent.name for path in self.course.glob("handouts/*/record.json")]
-        uploads = exports.read_uploads(source, sorted(names, key=len, reverse=True), students)
-        return [Result(student, upload) for student, upload in uploads.items()]
+        return exports.read_uploads(source, sorted(names, key=len, reverse=True), students)
 
-    def _record(self, results: list[Result]) -> Record | None:
-        """Return the hand-out that is named, or else the one that most students handed in."""
-        kinds = Counter(k for r in results for k in {each.handout for each in r.upload.notebooks})
+    def _named_chapters(self) -> list[str]:
+        names = [name.strip() for name in self.assignment.split(",") if name.strip()]
+        chapters = [path.stem for path in self.course.glob("solutions/*.ipynb")]
+        return [each for each in chapters if any(is_called(each, name) for name in names)]
+
+    def _record(self, uploads: Iterable[Upload]) -> Record | None:
+        """Return the hand-out that is named. If nothing is, that which most students handed in."""
+        if (record := read_record(self.course, self.assignment)) or self._named_chapters():
+            return record
+        kinds = Counter(k for one in uploads for k in {each.handout for each in one.notebooks})
         usual = max(kinds, key=kinds.__getitem__, default="")
-        record = read_record(self.course, self.assignment) or read_record(self.course, usual)
+        record = read_record(self.course, usual)
         if usual and not record:
             raise ValueError(f"grading {usual!r} needs its record.json, which is not in handouts/")
         return record
@@ -83,8 +91,7 @@ class Session:
         chapters = [read_chapter(path) for path in sorted(self.course.glob("solutions/*.ipynb"))]
         if not chapters:
             raise ValueError(f"the checks come from {self.course / 'solutions'}, which is empty")
-        names = [name.strip() for name in self.assignment.split(",") if name.strip()]
-        named = [chapter for chapter in chapters if any(map(chapter.is_called, names))]
+        named = [chapter for chapter in chapters if chapter.name in self._named_chapters()]
         seed = seed_of(results) if self.seed is None else self.seed
         were_set = mark_exercises(results, chapters, named, self.limits, seed)
         title = "Exercises " + ", ".join(c.name.split("_")[0].lstrip("0") for c in were_set)

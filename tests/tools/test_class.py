@@ -261,6 +261,7 @@ def test_working_is_marked_by_hand_and_a_faulty_sheet_is_named(course):
             ["Al B"],
         ),
         (["al_2027_1_work.ipynb", "bo_2027_1_work.ipynb"], ["al", "bo"]),
+        (["al/05_scale.ipynb", "al/11_hits.ipynb"], ["al"]),
         (["week/al/x.ipynb", "week/bo/x.ipynb", "__MACOSX/week/._x"], ["al", "bo"]),
     ],
 )
@@ -268,6 +269,31 @@ def test_who_sent_a_file(tmp_path, names, students):
     (tmp_path / "in.zip").write_bytes(zipped(dict.fromkeys(names, notebook())))
     uploads = exports.read_uploads(tmp_path / "in.zip", ["05_scale", "11_hits"], [])
     assert [student.name for student in uploads] == students
+
+
+def test_a_year_in_the_names_is_no_id_and_a_lone_folder_can_be_a_student(course):
+    names = ["al_2027_1_work.ipynb", "bo_2027_1_work.ipynb"]
+    (course / "in.zip").write_bytes(zipped(dict.fromkeys(names, notebook(*RIGHT))))
+    assert "al: 4 of 4\nbo: 4 of 4" in succeed("grade", "in.zip")
+    assert not (course / "grades" / "canvas.csv").exists()
+    (course / "in.zip").write_bytes(zipped({"ada/work.ipynb": notebook(*RIGHT)}))
+    assert list(exports.read_uploads(course / "in.zip", [], [Student("Ada")])) == [Student("ada")]
+
+
+@pytest.mark.parametrize("name", ["anon_aB3x9_77_work.ipynb", "LATE_anon_12345_77_work.ipynb"])
+def test_an_anonymous_export_is_refused(course, name):
+    (course / "in.zip").write_bytes(zipped({name: notebook(*RIGHT)}))
+    assert "Turn off anonymous grading" in run("grade", "in.zip").output
+    assert not list(course.glob("grades*"))
+
+
+def test_a_named_chapter_is_marked_although_most_notebooks_are_handouts(course):
+    (course / "roster.csv").write_text("name\nAda\nBo\n")
+    succeed("assign", "die", "--roster", "roster.csv", "--name", "Week 1")
+    parcels = course / "handouts" / "Week 1" / "students"
+    files = {f"{name}/week.ipynb": worked(parcels / f"{name}.zip") for name in ("Ada", "Bo")}
+    (course / "in.zip").write_bytes(zipped(files | {"Ada/five.ipynb": notebook(*RIGHT)}))
+    assert "Ada: 4 of 4\nBo: 0 of 4" in succeed("grade", "in.zip", "--assignment", "5")
 
 
 def test_a_students_zip_is_opened_within_limits(tmp_path, monkeypatch):
