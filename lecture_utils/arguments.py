@@ -1,6 +1,7 @@
 """Checks of arguments, so that every function words its complaints alike."""
 
 import math
+from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
@@ -28,11 +29,19 @@ def between(name: str, value: float, low: float, high: float) -> float:
     return float(value)
 
 
-def whole_number(name: str, value: float, least: int) -> int:
-    """Return ``value`` as an int if it is whole (``1e6`` is) and at least ``least``."""
-    if not (isinstance(value, Real) and least <= value < math.inf and value == int(value)):
-        raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}")
+def whole_number(name: str, value: float, least: int, most: float = math.inf) -> int:
+    """Return ``value`` as an int if it is whole (``1e6`` is), and from ``least`` to ``most``."""
+    if not (isinstance(value, Real) and least <= value < most + 1 and value == int(value)):
+        limit = f" and at most {most:,}" if most < math.inf else ""
+        raise ValueError(f"{name} must be a whole number, at least {least}{limit}, not {value!r}")
     return int(value)
+
+
+def one_of(name: str, value: str, options: Collection[str]) -> str:
+    """Return ``value`` if it is one of the ``options``."""
+    if not (isinstance(value, str) and value in options):
+        raise ValueError(f"{name} must be one of {list(options)}, not {value!r:.80}")
+    return value
 
 
 def flag(name: str, value: bool) -> bool:

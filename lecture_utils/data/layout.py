@@ -5,8 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import multimode
+from typing import NoReturn
 
-from lecture_utils.tables.columns import Column, locate, not_found
+from lecture_utils.tables.columns import Column, locate, not_found, without_time
 
 Wanted = Mapping[str, Column]
 Lines = Mapping[int, str]  # by line number
@@ -62,38 +63,55 @@ def find_layout(lines: Lines, comments: Lines, wanted: Wanted, sep: str, untimed
         raise ValueError("it holds no links. If your names begin with #, pass comments=False")
     width, first = _usual_width(list(rows.values())), min(rows)
     if untimed and all(len(row) <= 2 for row in rows.values()):
-        wanted = {role: column for role, column in wanted.items() if role != "time"}
+        wanted = without_time(wanted)
 
+    headings = _above_the_values(rows, wanted, width)
+    headers = [n for n, row in headings.items() if len(row) >= width and _is_header(wanted, row)]
+    if headers:
+        return _under_a_header(rows, headers[0], headers[-1], wanted, sep)
+    if len(headings) == len(rows) and list(wanted) == ["source", "target"]:
+        headings = {}  # names without times: nothing sets a header apart but its usual words
+    by_position = all(isinstance(column, int) for column in wanted.values())
+
+    if headings:  # in words that we do not know
+        number, header = max(headings.items())
+        below = next((row for n, row in rows.items() if n > number), [])
+        if not (by_position and number == first and all(map(VALUE.match, below))):
+            _refuse_header(wanted, header, number)
+        return Layout(sep, number, width, _by_position(wanted, rows, width))
+
+    if comment := _comment_header(comments, first, sep, width):
+        number, header = comment
+        if _is_header(wanted, header):
+            return Layout(sep, first - 1, width, locate(wanted, header), header)
+        if not by_position:
+            _refuse_header(wanted, header, number)
+    return Layout(sep, first - 1, width, _by_position(wanted, rows, width))
+
+
+def _above_the_values(rows: Rows, wanted: Wanted, width: int) -> Rows:
     headings = {}
     for number, row in rows.items():
         if len(row) >= width and any(map(VALUE.match, row)) and not _is_header(wanted, row):
             break
         headings[number] = row
-    headers = [n for n, row in headings.items() if len(row) >= width and _is_header(wanted, row)]
-    if headers:
-        top, header = headers[0], rows[headers[-1]]
-        if locate(wanted, rows[top]) != locate(wanted, header):
-            raise ValueError(
-                f"both line {top} and line {headers[-1]} could be the header. "
-                f"If the first is a title, pass skip={top}"
-            )
-        return Layout(sep, headers[-1], len(header), locate(wanted, header), header)
+    return headings
 
-    if len(headings) == len(rows) and list(wanted) == ["source", "target"]:
-        headings = {}  # names without times: nothing sets a header apart but its usual words
-    unknown = headings or _comment_header(comments, first, sep, width)
-    if not unknown:
-        return Layout(sep, first - 1, width, _by_position(wanted, rows, width))
-    number, header = max(unknown.items())
-    if not headings and _is_header(wanted, header):
-        return Layout(sep, first - 1, width, locate(wanted, header), header)
-    if all(isinstance(column, int) for column in wanted.values()):
-        below = next((row for n, row in rows.items() if n > number), [])
-        one_header = list(headings) == [first] and all(map(VALUE.match, below))
-        if not headings or one_header:
-            return Layout(sep, max(number, first - 1), width, _by_position(wanted, rows, width))
-    advice = f". If that is no header, skip={number} passes over it"
-    raise ValueError(not_found(wanted, header, f"line {number}") + advice)
+
+def _under_a_header(rows: Rows, first: int, last: int, wanted: Wanted, sep: str) -> Layout:
+    """Take the last line that could be the header, unless the first tells another story."""
+    header = rows[last]
+    if locate(wanted, rows[first]) != locate(wanted, header):
+        raise ValueError(
+            f"both line {first} and line {last} could be the header. "
+            f"If the first is a title, pass skip={first}"
+        )
+    return Layout(sep, last, len(header), locate(wanted, header), header)
+
+
+def _refuse_header(wanted: Wanted, header: list[str], number: int) -> NoReturn:
+    advice = f"If that is no header, skip={number} passes over it"
+    raise ValueError(f"{not_found(wanted, header, f'line {number}')}. {advice}")
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -111,7 +129,9 @@ def _is_header(wanted: Wanted, row: list[str]) -> bool:
     return confirmed and len(locate(wanted, row)) == len(wanted)
 
 
-def _comment_header(comments: Lines, first: int, sep: str, width: int) -> Rows:
+def _comment_header(
+    comments: Lines, first: int, sep: str, width: int
+) -> tuple[int, list[str]] | None:
     """Find the comment above line ``first`` that has a word for each column, if there is one."""
     above = [(number, text.lstrip("#% \t")) for number, text in comments.items() if number < first]
     for place, (number, text) in enumerate(reversed([each for each in above if each[1]])):
@@ -119,8 +139,8 @@ def _comment_header(comments: Lines, first: int, sep: str, width: int) -> Rows:
             names_an_end = locate({"source": None, "target": None}, words)
             fits = len(words) == width and not any(map(VALUE.match, words)) and ": " not in text
             if fits and (is_last or names_an_end):
-                return {number: words}
-    return {}
+                return number, words
+    return None
 
 
 def _by_position(wanted: Wanted, rows: Rows, width: int) -> dict[str, int]:

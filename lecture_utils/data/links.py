@@ -9,7 +9,7 @@ from lecture_utils.data import clues, files, table
 from lecture_utils.data.layout import Lines, Wanted, find_layout, find_separator
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.tables.builder import Table, build, naming
-from lecture_utils.tables.columns import Column, check_columns
+from lecture_utils.tables.columns import Column, check_columns, without_time
 from lecture_utils.tables.graphs import NO_DIRECTION
 from lecture_utils.tables.times import Spelling
 
@@ -177,7 +177,7 @@ def _read_parquet(path: Path, wanted: Wanted, untimed: bool) -> Table:
     """Return the wanted columns. Names become text, as they are in any other file."""
     frame = files.read_stored_table(path, sheet=None)
     if untimed and len(frame.columns) == 2:
-        wanted = {role: column for role, column in wanted.items() if role != "time"}
+        wanted = without_time(wanted)
     stored = Table.of(frame, wanted)
     names = {role: str for role in wanted if role not in ("time", "birth")}
     return replace(stored, frame=stored.frame.astype(names))

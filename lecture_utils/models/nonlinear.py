@@ -3,15 +3,7 @@
 import numba
 import numpy as np
 
-from lecture_utils.arguments import (
-    Floats,
-    Integers,
-    Seed,
-    between,
-    generator,
-    require_size,
-    whole_number,
-)
+from lecture_utils.arguments import Floats, Integers, Seed, between, generator, whole_number
 from lecture_utils.models import sum_tree
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import in_chunks
@@ -52,8 +44,8 @@ def nonlinear_attachment(n: int, exponent: float, seed: Seed = None) -> GrowingN
     >>> int(nonlinear_attachment(1000, exponent=3, seed=1).degree().max()) > 990
     True
     """
-    n, exponent = whole_number("n", n, least=2), between("exponent", exponent, 0, 10)
-    require_size(n, "nodes", MAX_NODES)
+    n = whole_number("n", n, least=2, most=MAX_NODES)
+    exponent = between("exponent", exponent, 0, 10)
     uniform = generator(seed).random(n)
     tree, degree, target = sum_tree.empty(n), np.ones(n, np.int64), np.zeros(n, np.int64)
     for chunk in in_chunks(n, size=500_000, unit="node"):

@@ -26,6 +26,11 @@ def check_columns(**columns: Column) -> dict[str, Column]:
     }
 
 
+def without_time(wanted: Mapping[str, Column]) -> dict[str, Column]:
+    """Return the roles of a table whose links take their times from the births."""
+    return {role: column for role, column in wanted.items() if role != "time"}
+
+
 def is_usual(name: Hashable, role: str) -> bool:
     """Tell whether ``name`` is one of the usual names of ``role``."""
     if role in ("time", "birth"):  # a time_id is no time

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lecture_utils.arguments import Numbers
+from lecture_utils.arguments import Numbers, one_of
 from lecture_utils.clock import CALENDAR, FARTHEST_DAY, as_dates, as_days
 from lecture_utils.tables import dates
 from lecture_utils.tables.dates import refuse
@@ -32,9 +32,10 @@ class Spelling:
     step: str | None = None
 
     def __post_init__(self) -> None:
-        for name, allowed in [("unit", [*PER_DAY, "plain"]), ("step", dates.STEPS)]:
-            if (value := getattr(self, name)) not in [None, *allowed]:
-                raise ValueError(f"{name} must be one of {allowed}, not {value!r:.80}")
+        if self.unit is not None:
+            one_of("unit", self.unit, [*PER_DAY, "plain"])
+        if self.step is not None:
+            one_of("step", self.step, dates.STEPS)
         if not isinstance(self.date_format, str | None):
             raise ValueError(f"date_format must be text, not {self.date_format!r:.80}")
 

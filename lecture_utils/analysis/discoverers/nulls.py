@@ -12,7 +12,7 @@ import pandas as pd
 from lecture_utils.analysis.discoverers.chances import personal_rates
 from lecture_utils.analysis.discoverers.counting import find_links, user_table
 from lecture_utils.analysis.discoverers.surprisal import surprisal
-from lecture_utils.arguments import Floats, Integers, Seed, generator, whole_number
+from lecture_utils.arguments import Floats, Integers, Seed, generator, one_of, whole_number
 from lecture_utils.network import GrowingNetwork
 
 MAX_DRAWS = 10_000_000
@@ -118,12 +118,9 @@ def discoverer_test(
     >>> discoverer_test(datasets.load("movielens"), null="binomial")
     DiscovererTest(binomial: highest 58.8, threshold 8.5, p < 1e-09, 26 flagged)
     """
-    if not isinstance(null, str) or null not in ("time-aware", "binomial"):
-        raise ValueError(f"null must be 'time-aware' or 'binomial', not {null!r}")
+    one_of("null", null, ["time-aware", "binomial"])
     period = whole_number("period", period, least=2)
-    draws = whole_number("draws", draws, least=1)
-    if draws > MAX_DRAWS:
-        raise ValueError(f"draws must be at most {MAX_DRAWS:,}, not {draws:,}")
+    draws = whole_number("draws", draws, least=1, most=MAX_DRAWS)
     rng = generator(seed)
     links = find_links(net, top, first)
 

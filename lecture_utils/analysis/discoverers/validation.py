@@ -121,12 +121,11 @@ def persistence(
     (6,)
     """
     least = whole_number("least", least, least=1)
-    if whole_number("parts", parts, least=2) > min(100, require_network(net).n_links):
-        raise ValueError(f"parts must be at most 100, and at most the links of {net}, not {parts}")
+    parts = whole_number("parts", parts, least=2, most=min(100, require_network(net).n_links))
     user, item, time = distinct_links(net)
     part_of = np.searchsorted(np.quantile(time, np.arange(1, parts) / parts), time)
     scores = {}
-    for part in range(int(parts)):
+    for part in range(parts):
         inside = part_of == part
         piece = GrowingNetwork(user[inside], item[inside], time[inside], net.birth)
         table = discoveries(piece, top, first)

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lecture_utils.analysis.forecast.calibration import LEVEL, Past, forecast_from
+from lecture_utils.analysis.forecast.calibration import LEVEL, forecast_from
 from lecture_utils.analysis.forecast.fit import fit_citations
+from lecture_utils.analysis.forecast.past import Past
 from lecture_utils.arguments import Floats, Numbers, flag, real_number, whole_number
 from lecture_utils.clock import Moment, Span
 from lecture_utils.network import GrowingNetwork, require_network

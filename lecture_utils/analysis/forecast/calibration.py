@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from lecture_utils.analysis.forecast.fit import OFFSET, CitationFit
-from lecture_utils.analysis.forecast.histories import Citations, citation_histories
+from lecture_utils.analysis.forecast.histories import Citations
+from lecture_utils.analysis.forecast.past import Past
 from lecture_utils.analysis.forecast.posterior import posterior_draws
-from lecture_utils.arguments import Floats, Integers, Numbers, flag
+from lecture_utils.arguments import Floats, flag
 from lecture_utils.clock import Span
 from lecture_utils.network import GrowingNetwork, require_network
 from lecture_utils.progress import each
@@ -20,46 +21,6 @@ LEVEL = 0.9
 HORIZONS_BACK = (1, 1.5, 2)  # several dates, because a boom or a slump hits all nodes at once
 CLASSES = [1, 3, 10, 30]  # of the count so far. Each has a correction of its own.
 FEWEST_CHECKS = 30
-
-
-class Past:
-    """A network as it stood at any earlier time. Nodes keep their numbers, and time is even."""
-
-    def __init__(self, net: GrowingNetwork) -> None:
-        self.net, self.line = net, net.timeline
-        ends_born = np.maximum(self.line.birth[net.source], self.line.birth[net.target])
-        self._appears = np.maximum(self.line.time, ends_born)
-
-    def links(self, t: float) -> Numbers:
-        """Mark the links that had appeared by ``t``."""
-        return self.line.tidy(self._appears - t) <= 0
-
-    def counts(self, t: float) -> Integers:
-        """Return each node's in-degree at ``t``."""
-        return np.bincount(self.net.target[self.links(t)], minlength=self.net.n_nodes)
-
-    def ages(self, t: float) -> Floats:
-        """Return each node's age at ``t``."""
-        return self.line.tidy(t - self.line.birth)
-
-    def known(self, t: float) -> Numbers:
-        """Mark the candidates with a link. Others may be in the data only for their future."""
-        made = np.bincount(self.net.source[self.links(t)], minlength=self.net.n_nodes)
-        return self.net.candidates & (made + self.counts(t) > 0)
-
-    def histories(self, t: float, nodes: Integers) -> list[Floats]:
-        """Return the ages at which some nodes had received their links by ``t``."""
-        net = self.net
-        made = self.links(t)
-        then = GrowingNetwork(
-            net.source[made], net.target[made], self.line.time[made], self.line.birth
-        )
-        histories = citation_histories(then)
-        return [histories[node] for node in nodes]
-
-    def last_time(self, t: float) -> float:
-        """Return the last time up to ``t`` at which a link was made, or -inf."""
-        return float(self.line.time[self.links(t)].max(initial=-np.inf))
 
 
 def forecast(net: GrowingNetwork, horizon: Span, calibrate: bool = True) -> pd.DataFrame:
@@ -104,7 +65,7 @@ def forecast(net: GrowingNetwork, horizon: Span, calibrate: bool = True) -> pd.D
 
 def forecast_from(past: Past, now: float, horizon: float, calibrate: bool) -> pd.DataFrame:
     """Forecast from ``now``, with no look at anything later. The index is the node's number."""
-    watched = last_finished_time(past, now)
+    watched = past.last_finished_time(now)
     dates = {past.last_time(watched - back * horizon) for back in HORIZONS_BACK if calibrate}
     dates = {date for date in dates if np.any(past.known(date) & (past.ages(date) > 0))}
     if calibrate and max((past.known(date).sum() for date in dates), default=0) < FEWEST_CHECKS:
@@ -122,13 +83,6 @@ def forecast_from(past: Past, now: float, horizon: float, calibrate: bool) -> pd
     newborn = table[table["now"] == 0].median().fillna(0)  # for those of an unfinished date
     so_far = pd.Series(past.counts(now)[nodes], nodes)
     return table.reindex(nodes).fillna(newborn).clip(lower=so_far, axis=0).assign(now=so_far)
-
-
-def last_finished_time(past: Past, now: float) -> float:
-    """Step back from a date that is nearly empty, and would look like the death of every node."""
-    times, links = np.unique(past.line.time[past.links(now)], return_counts=True)
-    unfinished = len(times) > 1 and links[-2] >= 100 and links[-1] < links[-2] / 4
-    return float(times[-2]) if unfinished else now
 
 
 def _model_forecast(past: Past, now: float, then: float) -> pd.DataFrame:

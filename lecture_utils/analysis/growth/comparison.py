@@ -20,7 +20,7 @@ from lecture_utils.analysis.growth.likelihood import (
     Shared,
 )
 from lecture_utils.analysis.ingredients.explanation import find_ingredients
-from lecture_utils.arguments import Floats, floats, number_array
+from lecture_utils.arguments import Floats, floats, number_array, one_of
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import each
 
@@ -228,8 +228,7 @@ def compare_growth_models(
     >>> compare_growth_models(lu.relevance_model(500, m=5, offset=5, seed=1))["weight"].idxmax()
     'PA'
     """
-    if not isinstance(weights, str) or weights not in ("tested", "aicc"):
-        raise ValueError(f"weights must be 'tested' or 'aicc', not {weights!r}")
+    one_of("weights", weights, ["tested", "aicc"])
     models = net if isinstance(net, Mapping) else fit_growth_models(net)
     if {type(model) for model in models.values()} != {GrowthModel}:
         raise ValueError(f"net must be a GrowingNetwork or its fitted models, not {net!r:.80}")

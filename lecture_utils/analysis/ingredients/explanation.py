@@ -14,7 +14,8 @@ from lecture_utils.analysis.ingredients.exposure import Exposure
 from lecture_utils.analysis.ingredients.fits import N_STAGES, Fits, fit_all
 from lecture_utils.analysis.ingredients.frailty import SMALLEST_VARIANCE
 from lecture_utils.analysis.ingredients.model import EXPONENT, HEAD_START, LOG_OFFSET
-from lecture_utils.analysis.ingredients.search import Z_95, Fit
+from lecture_utils.analysis.ingredients.profile import Z_95, profile_interval
+from lecture_utils.analysis.ingredients.search import Fit
 from lecture_utils.analysis.ingredients.wording import Estimate
 from lecture_utils.arguments import Floats, Seed, generator
 from lecture_utils.network import GrowingNetwork, require_network
@@ -204,7 +205,7 @@ def _explain(net: GrowingNetwork, fits: Fits, report: Callable[[int], None]) -> 
 
 def _estimate(fits: Fits, quantity: Callable[[Floats], float]) -> Estimate:
     """Estimate a function of the parameters."""
-    ends = list(fits.full.search.interval(fits.full.optimum, quantity))
+    ends = list(profile_interval(fits.full, quantity))
     # Another peak, or a simpler model, belongs in the interval if it fits nearly as well.
     ends += [quantity(fit.parameters) for fit in fits.tested if fits.deviance(fit) < Z_95**2]
     return Estimate(float(quantity(fits.full.parameters)), float(min(ends)), float(max(ends)))

@@ -58,6 +58,7 @@ def _posteriors(
     won: Integers,
     exposure: Floats,
 ) -> Frailty:
+    """Go node by node. With NumPy's arrays, a whole fit takes up to half as long again."""
     means, log_weights = np.exp(log_means), np.log(weights)
     variances = spreads**2 + SMALLEST_VARIANCE
     log_evidence, mean, variance = np.zeros((3, len(won)))

@@ -1,12 +1,12 @@
-"""Maximise the likelihood over some parameters, and find how far one quantity can move."""
+"""Maximise the likelihood over some parameters."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize
 
+from lecture_utils.analysis.ingredients.frailty import Frailty
 from lecture_utils.analysis.ingredients.model import Model, Point
 from lecture_utils.arguments import Floats, Integers
 
@@ -14,7 +14,6 @@ TOLERANCE = 0.02  # in log-likelihood
 STEPS_PER_RUN, MAX_RUNS = 25, 12
 FAR_BEHIND = 100  # in log-likelihood: a fit that trails by so much is beyond doubt worse
 NUDGE = 1e-4  # the step of numerical derivatives
-Z_95 = 1.96
 
 
 class Search:
@@ -27,30 +26,11 @@ class Search:
     def __init__(self, model: Model, origin: Point, free: Integers) -> None:
         self.model, self.free = model, free
         self.has_fitness = bool(origin.parameters[model.spread] or model.spread in free)
-        shared, own = free[free < model.n_shared], free[free >= model.n_shared]
-        frailty, exposure = origin.frailty, origin.exposure
-
-        # How each shared parameter moves the gradient and the exposures, with fitness held fixed
-        slopes = np.zeros((len(exposure), len(free)))
-        hessian = np.zeros((len(free), len(free)))
-        for column, place in enumerate(shared):
-            nudged = origin.parameters.copy()
-            nudged[place] += NUDGE
-            point = model.at(nudged, origin.guess, frailty)
-            slopes[:, column] = (point.exposure - exposure) / NUDGE
-            hessian[: len(shared), column] = (point.gradient - origin.gradient)[shared] / NUDGE
-        slopes, hessian = np.nan_to_num(slopes), np.nan_to_num(hessian)
-        # Fitness follows the exposures, and takes back part of that curvature.
-        information = -hessian - slopes.T @ (frailty.variance[:, None] * slopes)
-        # For the parameters of fitness, the products of the nodes' gradients stand in for it.
-        scores = frailty.evidence_slopes[:, own - model.n_shared]
-        cross = frailty.mean_slopes[:, own - model.n_shared].T @ slopes
-        information[len(shared) :] += cross
-        information[:, len(shared) :] += cross.T
-        information[len(shared) :, len(shared) :] = scores.T @ scores + np.eye(len(own))
-        sizes, directions = linalg.eigh((information + information.T) / 2)
+        slopes, hessian = _with_fitness_fixed(model, origin, free)
+        information = _information(origin.frailty, slopes, hessian, free - model.n_shared)
+        sizes, directions = linalg.eigh(information)
         self.steps = directions / np.sqrt(np.abs(sizes) + 1e-4)
-        self.drift = slopes / exposure.clip(min=1e-9)[:, None]  # of each ln(exposure)
+        self.drift = slopes / origin.exposure.clip(min=1e-9)[:, None]  # of each ln(exposure)
 
     def run(self, origin: Point, steps: Floats) -> tuple[Point, bool]:
         """Run L-BFGS along the columns of ``steps`` and, with fitness, in each guessed exposure.
@@ -103,35 +83,33 @@ class Search:
                 parameters, origin.guess * np.exp(self.drift @ change + own_change)
             )
 
-    def interval(self, optimum: Point, quantity: Callable[[Floats], float]) -> tuple[float, float]:
-        """Return the 95% interval of a function of the parameters, by profile likelihood.
 
-        We step ``along`` the direction that changes the quantity, and maximise ``across`` it. The
-        z-score of the loss in likelihood says how far to stretch the step to reach 1.96.
-        """
-        nudges = NUDGE * np.eye(len(optimum.parameters))[self.free]
-        centre = quantity(optimum.parameters)
-        slope = np.array([quantity(optimum.parameters + each) - centre for each in nudges])
-        by_step = slope @ self.steps
-        across = self.steps @ linalg.null_space([by_step])
-        along = self.steps @ by_step / (np.linalg.norm(by_step) + 1e-300)
-        ends = []
-        for sign in (-1, 1):
-            point, stretch = optimum, 0.0
-            change = sign * 1.5 * along
-            for _ in range(5):
-                trial = self.move(point, change)
-                if not np.isfinite(trial.loglik):
-                    change = change / 2
-                    continue
-                point, _ = self.run(trial, across)
-                z = math.sqrt(2 * max(optimum.loglik - point.loglik, 1e-9))
-                stretch = float(np.clip(Z_95 / z - 1, -0.7, 1.5))
-                if abs(stretch) < 0.2:
-                    break
-                change = stretch * (point.parameters - optimum.parameters)[self.free]
-            ends.append(centre + (1 + stretch) * (quantity(point.parameters) - centre))
-        return float(min(ends)), float(max(ends))
+def _with_fitness_fixed(model: Model, origin: Point, free: Integers) -> tuple[Floats, Floats]:
+    """Nudge each shared parameter, and return how it moves the exposures and the gradient."""
+    shared = free[free < model.n_shared]
+    slopes = np.zeros((len(origin.exposure), len(free)))
+    hessian = np.zeros((len(free), len(free)))
+    for column, place in enumerate(shared):
+        nudged = origin.parameters.copy()
+        nudged[place] += NUDGE
+        point = model.at(nudged, origin.guess, origin.frailty)
+        slopes[:, column] = (point.exposure - origin.exposure) / NUDGE
+        hessian[: len(shared), column] = (point.gradient - origin.gradient)[shared] / NUDGE
+    return np.nan_to_num(slopes), np.nan_to_num(hessian)
+
+
+def _information(frailty: Frailty, slopes: Floats, hessian: Floats, places: Integers) -> Floats:
+    """Return minus the Hessian. ``places`` count from the first parameter of fitness."""
+    own, n_shared = places[places >= 0], np.sum(places < 0)
+    # Fitness follows the exposures, and takes back part of the curvature.
+    information = -hessian - slopes.T @ (frailty.variance[:, None] * slopes)
+    cross = frailty.mean_slopes[:, own].T @ slopes
+    information[n_shared:] += cross
+    information[:, n_shared:] += cross.T
+    # Among the parameters of fitness, the products of the nodes' gradients stand in for it.
+    scores = frailty.evidence_slopes[:, own]
+    information[n_shared:, n_shared:] = scores.T @ scores + np.eye(len(own))
+    return (information + information.T) / 2
 
 
 class Fit(NamedTuple):

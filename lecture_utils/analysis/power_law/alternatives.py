@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from lecture_utils.arguments import Floats, Integers
+from lecture_utils.arguments import Floats, Integers, one_of
 
 GAUSS_NODES, GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(8)
 TERMS_SUMMED = 1000  # beyond these, a sum over whole numbers is taken as an integral
@@ -191,8 +191,7 @@ ALTERNATIVES = {
 
 def compare_with(alternative: str, tail: TailLikelihood, n_tail: int) -> Comparison:
     """Fit the law called ``alternative`` to a tail of ``n_tail`` values, and test the ratio."""
-    if alternative not in tuple(ALTERNATIVES):
-        raise ValueError(f"alternative must be one of {list(ALTERNATIVES)}, not {alternative!r}")
+    one_of("alternative", alternative, ALTERNATIVES)
     log_density, parameters = ALTERNATIVES[alternative](tail)
     power_law = tail.fit(lambda y: [y], [tail.alpha - 1])
     differences = power_law.log_density - log_density

@@ -25,9 +25,7 @@ def repeat(
 
     Each batch of runs has a generator of its own, so the number of workers changes no result.
     """
-    resamples = whole_number("resamples", resamples, least=1)
-    if resamples > MAX_RESAMPLES:
-        raise ValueError(f"resamples must be at most {MAX_RESAMPLES:,}, not {resamples:,}")
+    resamples = whole_number("resamples", resamples, least=1, most=MAX_RESAMPLES)
     if workers is None:  # on a small sample, threads would only queue for the interpreter
         workers = (os.cpu_count() or 1) if cost >= 5000 else 1
     threads = whole_number("workers", workers, least=1)

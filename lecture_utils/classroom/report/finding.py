@@ -2,7 +2,8 @@
 
 import functools
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec
 
@@ -66,6 +67,15 @@ def need(have: int | np.integer, least: int, what: str) -> None:
     """Give up below a rule of thumb, under which the result would be mostly noise."""
     if have < least:
         raise CannotAnswer(f"Too small: this takes {least:,} {what}, and there are {have:,}.")
+
+
+@contextmanager
+def unless_too_small() -> Iterator[None]:
+    """Give up if a method refuses the data, and pass on its reason."""
+    try:
+        yield
+    except ValueError as reason:
+        raise CannotAnswer(f"Too small: {reason}.") from None
 
 
 def answers(

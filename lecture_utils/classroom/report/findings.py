@@ -10,11 +10,17 @@ import numpy as np
 import pandas as pd
 
 import lecture_utils as lu
-from lecture_utils.analysis.forecast.calibration import Past, last_finished_time
+from lecture_utils.analysis.forecast.past import Past
 from lecture_utils.analysis.ingredients.wording import chance
 from lecture_utils.arguments import Seed, generator
 from lecture_utils.classroom.report import figures, inspection
-from lecture_utils.classroom.report.finding import CannotAnswer, Finding, answers, need
+from lecture_utils.classroom.report.finding import (
+    CannotAnswer,
+    Finding,
+    answers,
+    need,
+    unless_too_small,
+)
 from lecture_utils.clock import Span
 
 ALTERNATIVES = {"exponential": "An exponential", "lognormal": "A log-normal", "cutoff": "A cutoff"}
@@ -107,11 +113,9 @@ def measure_kernel_and_aging(
     """Make chapter 4's two measurements. The ``result`` is mean relevance against age."""
     _need_history(net)
     window = share_of_history(net, 1 / 50) if window is None else net.clock.span("window", window)
-    try:
+    with unless_too_small():
         kernel = lu.attachment_kernel(net).query("links >= 20")
         curve = lu.empirical_relevance(net, window, offset, float(net.time.min())).by_age
-    except ValueError as reason:
-        raise CannotAnswer(f"Too small: {reason}.") from None
     # Only the very first nodes have reached the greatest ages.
     curve = curve[curve.index <= max(0.7 * np.ptp(net.timeline.time), curve.index[0])]
     said = [
@@ -132,10 +136,8 @@ def measure_kernel_and_aging(
 def weigh_ingredients(net: lu.GrowingNetwork) -> Finding:
     """Test for attachment, aging and fitness (chapter 15). The ``result`` explains the growth."""
     _need_history(net)
-    try:
+    with unless_too_small():
         growth = lu.explain_growth(net)
-    except ValueError as reason:
-        raise CannotAnswer(f"Too small: {reason}.") from None
     tests = {"attachment": growth.attachment, "aging": growth.aging, "fitness": growth.fitness}
     columns = {
         "fitness": growth.node_fitness,
@@ -212,13 +214,11 @@ def forecast_gains(net: lu.GrowingNetwork, horizon: Span | None = None) -> Findi
     _need_history(net)
     clock, line = net.clock, net.timeline
     horizon = share_of_history(net, 1 / 8) if horizon is None else clock.span("horizon", horizon)
-    now = float(clock.first_day(last_finished_time(Past(net), line.time.max()) - horizon))
-    try:
+    now = float(clock.first_day(Past(net).last_finished_time(line.time.max()) - horizon))
+    with unless_too_small():
         ages = horizon, 2 * (line.time.max() - line.birth.min() + horizon)
         test = lu.backtest(net, now, horizon, ages, least=3)
         outlook = lu.forecast(net, horizon)
-    except ValueError as reason:
-        raise CannotAnswer(f"Too small: {reason}.") from None
     scores = lu.score_backtest(test)
     baseline = str(scores["log_error"].iloc[:3].idxmin())
     errors = np.abs(np.log(test[[baseline, "regularised"]].to_numpy() / test[["truth"]].to_numpy()))

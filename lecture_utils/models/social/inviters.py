@@ -90,40 +90,33 @@ def _make_links(
     """Return sources and targets. Invited users are numbered after all those who sign up."""
     n_links = (len(kind) - 3) * per_step
     source, target = np.empty(n_links, np.int64), np.empty(n_links, np.int64)
-    # Each kind has an urn. A user has one ticket in it, and one more for each of its links.
-    urns, n_tickets = np.empty((3, len(kind) + 2 * n_links), np.int32), np.zeros(3, np.int64)
-    for founder in range(3):
-        _add_ticket(urns, n_tickets, kind[founder], founder)
-
+    # Two urns. A user has one ticket in the urn of its kind, and one more for each of its links.
+    inviters, linkers = [0], [1, 2]
     n_nodes, link = len(kind), 0
     for newcomer in range(3, len(kind)):
-        _add_ticket(urns, n_tickets, kind[newcomer], newcomer)
+        if kind[newcomer] != PASSIVE:
+            (inviters if kind[newcomer] == INVITER else linkers).append(newcomer)
         for _ in range(per_step):
-            user = friend = _draw_ticket(urns, n_tickets, 1.0, rng)
+            user = friend = _draw(inviters, linkers, 1.0, rng)
             if kind[user] == INVITER:
                 friend = n_nodes
                 n_nodes += 1
+                inviters.append(user)
             else:
                 while friend == user:
-                    friend = _draw_ticket(urns, n_tickets, preference, rng)
-                _add_ticket(urns, n_tickets, kind[friend], friend)
-            _add_ticket(urns, n_tickets, kind[user], user)
+                    friend = _draw(inviters, linkers, preference, rng)
+                (inviters if kind[friend] == INVITER else linkers).append(friend)
+                linkers.append(user)
             source[link], target[link] = user, friend
             link += 1
     return source, target
 
 
 @numba.njit
-def _add_ticket(urns: NDArray[np.int32], n_tickets: Integers, kind: int, user: int) -> None:
-    urns[kind, n_tickets[kind]] = user
-    n_tickets[kind] += 1
-
-
-@numba.njit
-def _draw_ticket(
-    urns: NDArray[np.int32], n_tickets: Integers, preference: float, rng: np.random.Generator
+def _draw(
+    inviters: list[int], linkers: list[int], preference: float, rng: np.random.Generator
 ) -> int:
-    """Draw an inviter or a linker. A linker's ticket counts ``preference`` times."""
-    total = n_tickets[INVITER] + preference * n_tickets[LINKER]
-    kind = INVITER if rng.random() * total < n_tickets[INVITER] else LINKER
-    return urns[kind, int(rng.random() * n_tickets[kind])]
+    """Draw a ticket from either urn. A linker's counts ``preference`` times."""
+    total = len(inviters) + preference * len(linkers)
+    urn = inviters if rng.random() * total < len(inviters) else linkers
+    return urn[int(rng.random() * len(urn))]

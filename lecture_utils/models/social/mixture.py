@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numba.typed import List
+from numpy.typing import ArrayLike
 
 from lecture_utils.arguments import (
     Floats,
@@ -22,6 +23,7 @@ from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import in_chunks
 
 TRIES_PER_CONTACT = 200
+Friends = list[list[int]]  # by node
 
 
 def social_model(
@@ -86,14 +88,8 @@ def social_model(
     reciprocation = between("reciprocation", reciprocation, 0, 1)
     rng = generator(seed)
 
-    most = int(n * m) + 1
-    contacts = np.empty((most, 3), np.int64)  # source, target, time
-    friends = _Friends(
-        lists=np.empty(8 * most, np.int32),  # two entries a contact, in up to four times the room
-        start=np.zeros(n, np.int64),
-        degree=np.zeros(n, np.int64),
-        used=np.zeros(1, np.int64),
-    )
+    contacts = np.empty((int(n * m) + 1, 3), np.int64)  # source, target, time
+    friends = _no_friends(n)
     n_contacts = 0
     for chunk in in_chunks(n - 1, size=1 + int(20_000 / m), unit="node"):
         first, stop = chunk.start + 1, chunk.stop + 1  # node 0 has nobody to meet
@@ -113,13 +109,10 @@ class _Rules(NamedTuple):
     similarity: float
 
 
-class _Friends(NamedTuple):
-    """All lists of friends in one array. A node's has ``degree`` entries, from its ``start`` on."""
-
-    lists: NDArray[np.int32]
-    start: Integers
-    degree: Integers
-    used: Integers  # one number: how much of the array has been handed out
+@numba.njit(cache=True)
+def _no_friends(n: int) -> Friends:
+    """Return an empty list for each node, of the kind that compiled code can keep between calls."""
+    return List([List.empty_list(numba.int64) for _ in range(n)])
 
 
 @numba.njit(cache=True)
@@ -127,7 +120,7 @@ def _grow(
     first: int,
     stop: int,
     rules: _Rules,
-    friends: _Friends,
+    friends: Friends,
     contacts: Integers,
     n_contacts: int,
     rng: np.random.Generator,
@@ -147,7 +140,7 @@ def _grow(
                 other = _any_friend(friends, _any_friend(friends, member, rng), rng)
             else:
                 other = _stranger(t + 1, contacts[:n_contacts], rules.attachment, rng)
-            difference = abs(friends.degree[member] - friends.degree[other])
+            difference = abs(len(friends[member]) - len(friends[other]))
             if rules.similarity > 0 and rng.random() > np.exp(-rules.similarity * difference):
                 continue
             if other != member and not _are_friends(friends, member, other):
@@ -166,33 +159,18 @@ def _stranger(n_nodes: int, contacts: Integers, attachment: float, rng: np.rando
 
 
 @numba.njit
-def _any_friend(friends: _Friends, node: int, rng: np.random.Generator) -> int:
-    return friends.lists[friends.start[node] + int(rng.random() * friends.degree[node])]
+def _any_friend(friends: Friends, node: int, rng: np.random.Generator) -> int:
+    return friends[node][int(rng.random() * len(friends[node]))]
 
 
 @numba.njit
-def _are_friends(friends: _Friends, a: int, b: int) -> bool:
-    if friends.degree[a] > friends.degree[b]:  # search the shorter list
-        a, b = b, a
-    start = friends.start[a]
-    return b in friends.lists[start : start + friends.degree[a]]
+def _are_friends(friends: Friends, a: int, b: int) -> bool:
+    """Search the shorter of the two lists."""
+    return b in friends[a] if len(friends[a]) < len(friends[b]) else a in friends[b]
 
 
 @numba.njit
-def _meet(friends: _Friends, contact: Integers, source: int, target: int, time: int) -> None:
+def _meet(friends: Friends, contact: Integers, source: int, target: int, time: int) -> None:
     contact[0], contact[1], contact[2] = source, target, time
-    _add_friend(friends, source, target)
-    _add_friend(friends, target, source)
-
-
-@numba.njit
-def _add_friend(friends: _Friends, node: int, friend: int) -> None:
-    degree = friends.degree[node]
-    if degree & (degree - 1) == 0:  # full at 0, 1, 2, 4, 8, ...: move to twice the room
-        old, new = friends.start[node], friends.used[0]
-        for place in range(degree):
-            friends.lists[new + place] = friends.lists[old + place]
-        friends.start[node] = new
-        friends.used[0] += max(1, 2 * degree)
-    friends.lists[friends.start[node] + degree] = friend
-    friends.degree[node] += 1
+    friends[source].append(target)
+    friends[target].append(source)
