@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from course_tools.publishing.case_studies import missing_data
-from lecture_utils.classroom.claims import STRICT_SWITCH
+from lecture_utils.classroom import STRICT_SWITCH
 from tests import offline
 
 offline.forbid_the_network()

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import matplotlib
 import psutil
 
+from course_tools.cores import n_cores
 from course_tools.grading.chapters import Chapter
 from course_tools.grading.steps import plan
 from course_tools.grading.submissions import Submission
@@ -39,7 +40,7 @@ def mark_all(
 ) -> list[dict[str, Verdict]]:
     """Return the verdicts on each notebook, using as many cores as the memory allows."""
     room = int(psutil.virtual_memory().total / 1e6 / limits.megabytes)
-    pool, stop = ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, room))), threading.Event()
+    pool, stop = ThreadPoolExecutor(max(1, min(n_cores(), room))), threading.Event()
     chapters = {chapter.name: chapter for _, chapter in work}
     with tempfile.TemporaryDirectory() as scratch, progress(len(work), "notebook") as report:
         try:

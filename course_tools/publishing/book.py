@@ -9,6 +9,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError, SphinxError
 
+from course_tools.cores import n_cores
 from course_tools.publishing import (
     catalogue,
     citations,
@@ -62,6 +63,12 @@ def _execute_on_all_cores(app: Sphinx, env: BuildEnvironment, *changes: set[str]
     except ValueError as error:
         raise SphinxError(str(error)) from None
     return rebuilding.changed_pages(env, runs)
+
+
+def _write_on_all_cores(app: Sphinx, env: BuildEnvironment) -> None:
+    """Only once the pages are read, which some of jupyter-book's extensions must do in turn."""
+    if all(extension.parallel_write_safe for extension in app.extensions.values()):
+        app.parallel = n_cores()
 
 
 def _allow_empty_lists(app: Sphinx, config: Config) -> None:
@@ -128,6 +135,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("build-finished", links.record_sources)
     app.connect("env-get-outdated", _execute_on_all_cores)
     app.connect("env-updated", rebuilding.pages_to_rewrite)
+    app.connect("env-updated", _write_on_all_cores)
     app.connect("source-read", lambda app, page, source: show_status(f"Reading {page}"))
     app.connect("doctree-resolved", lambda app, tree, page: show_status(f"Writing {page}"))
     app.connect("config-inited", citations.allow_no_bibliography)

@@ -17,10 +17,10 @@ from jupyter_cache.executors.utils import single_nb_execution
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from course_tools.cores import n_cores
 from course_tools.publishing import usage
 from course_tools.publishing.status import show_status
-from lecture_utils.classroom.claims import STRICT_SWITCH
-from lecture_utils.classroom.simulators import STATIC_SWITCH
+from lecture_utils.classroom import STATIC_SWITCH, STRICT_SWITCH
 
 # Each core has a notebook of its own, so more threads would only get in each other's way.
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -59,7 +59,7 @@ def execute(folder: str, notebooks: Iterable[Path], timeout: int) -> dict[Path, 
     waiting.sort(key=lambda path: seconds.get(path) or _guess_seconds(path), reverse=True)
     if waiting:
         show_status(f"Running notebooks: 0 of {len(waiting)}")
-        with _workers(min(_cores(), len(waiting))) as pool:
+        with _workers(min(n_cores(), len(waiting))) as pool:
             runs = [pool.submit(_run, path, timeout) for path in waiting]
             for done, run in enumerate(as_completed(runs), start=1):
                 if run.exception():
@@ -93,10 +93,6 @@ def _guess_seconds(path: Path) -> float:
     if path.name.startswith("case_"):
         return 60
     return 5 + 10 * path.read_bytes().count(b"simulator(")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _run(path: Path, timeout: int) -> tuple[Path, NotebookNode, list[str], float]:

@@ -1,4 +1,4 @@
-"""Keep Sphinx's work from one build to the next, so that an edit to a notebook costs one page."""
+"""Keep Sphinx's work from one build to the next, so that an edit to a page costs only that page."""
 
 import hashlib
 import re
@@ -13,6 +13,7 @@ from sphinx.environment import BuildEnvironment
 from course_tools.publishing import colab, films, usage
 from course_tools.publishing.case_studies import missing_data
 from course_tools.publishing.catalogue import catalogue
+from course_tools.publishing.citations import cited_works
 from course_tools.publishing.contents import Edition
 from course_tools.workbook import runtime
 
@@ -21,11 +22,11 @@ ATTACHMENTS = ("_images", "_downloads", films.FOLDER)
 
 
 def stamp_of(edition: Edition, extras: list[str]) -> str:
-    """Digest all that a site rests on but its notebooks. If it changes, we start afresh."""
-    course = edition.course
-    files = [course / "_config.yml", *(path for path in edition.files() if path.suffix != ".ipynb")]
-    for folder in (course / "book", usage.PACKAGE, Path(__file__).parents[1]):
-        files += [path for path in folder.rglob("*") if "__pycache__" not in path.parts]
+    """Digest what the site as a whole rests on. If that changes, we start afresh."""
+    course, files = edition.course, {edition.course / "_config.yml"}
+    for folder in (course / "book", usage.PACKAGE / "classroom", Path(__file__).parents[1]):
+        files |= {path for path in folder.rglob("*") if "__pycache__" not in path.parts}
+    files -= set(edition.files())  # each page is looked after by changed_pages
     facts = [
         *(course, edition.toc, extras, runtime.missing()),
         [missing_data(path) for path in edition.notebooks("notebooks")],
@@ -60,15 +61,17 @@ def remove_orphans(site: Path) -> None:
 def changed_pages(env: BuildEnvironment, runs: dict[Path, str]) -> list[str]:
     """List the pages whose text or results differ from last time, whatever their files' dates."""
     paths = {name: Path(env.doc2path(name)) for name in env.found_docs}
-    states = {
-        name: (hashlib.sha256(path.read_bytes()).digest(), runs.get(path))
-        for name, path in paths.items()
-    }
+    package, states = usage.Package(), {}
+    for name, path in paths.items():
+        text = path.read_bytes()
+        docstrings = package.digest(package.modules) if b".. auto" in text else None
+        states[name] = hashlib.sha256(text).digest(), runs.get(path), docstrings
     before, vars(env)["course_states"] = vars(env).get("course_states", {}), states
     return [name for name in before if name in states and states[name] != before[name]]
 
 
 def pages_to_rewrite(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """When a heading, an equation or a name has changed, check and write every page's links."""
-    before, vars(env)["course_catalogue"] = vars(env).get("course_catalogue"), catalogue(env)
-    return [] if before == catalogue(env) else sorted(env.found_docs)
+    targets = catalogue(env), cited_works(env), set(env.domaindata["py"]["objects"])
+    before, vars(env)["course_targets"] = vars(env).get("course_targets"), targets
+    return [] if before == targets else sorted(env.found_docs)

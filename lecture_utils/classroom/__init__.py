@@ -1,1 +1,5 @@
 """Simulators, plots, exercise checks and the ``course`` command."""
+
+# Environment variables that the book build sets
+STATIC_SWITCH = "LECTURE_UTILS_STATIC"  # a web page has no kernel, so sliders are drawn in advance
+STRICT_SWITCH = "LECTURE_UTILS_STRICT"  # a claim that fails is an error; the tests set it too

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-STRICT_SWITCH = "LECTURE_UTILS_STRICT"  # the tests and the book build set it
+from lecture_utils.classroom import STRICT_SWITCH
 
 
 @contextmanager

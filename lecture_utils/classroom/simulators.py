@@ -9,15 +9,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from IPython.display import HTML, display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from lecture_utils.classroom import STATIC_SWITCH
 from lecture_utils.classroom.plots import ONE_PANEL, TWO_PANELS
 from lecture_utils.classroom.sliders import Frame, Slider, live_view, static_view
 
-STATIC_SWITCH = "LECTURE_UTILS_STATIC"  # the book build sets it: a web page has no kernel
 MAX_FRAMES = 120  # each takes a tenth of a second to draw
 DOTS_PER_INCH = 150
 REOPENED = "<small>No sliders? They last only while Python runs. Choose Run, Run All Cells.</small>"
@@ -69,11 +70,9 @@ def _frame_maker(draw: Callable[..., object], panels: int) -> Frame:
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
         boxes[:] = [ax.get_position(original=True).bounds for ax in axes]
-        picture = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
-        # A palette halves the size, and unlike lossy compression it leaves thin lines sharp.
-        picture = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+        picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         encoded = io.BytesIO()
-        picture.save(encoded, "webp", lossless=True, method=1, quality=20)
+        picture.save(encoded, "webp", lossless=True, method=1, quality=20)  # quick, and sharp
         return "data:image/webp;base64," + base64.b64encode(encoded.getvalue()).decode()
 
     return frame

@@ -1,6 +1,6 @@
 import pytest
 
-from lecture_utils.classroom.claims import STRICT_SWITCH, claims
+from lecture_utils.classroom import STRICT_SWITCH, claims
 
 
 def test_a_failed_claim_stops_the_tests_but_not_a_student(monkeypatch, capsys):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import nbclient
 
-from lecture_utils.classroom.claims import STRICT_SWITCH
+from lecture_utils.classroom import STRICT_SWITCH
 from tests.course.files import NOTEBOOKS, SOLUTIONS, code_cells, name_of, read
 
 

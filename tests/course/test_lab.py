@@ -12,7 +12,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from lecture_utils.classroom.claims import STRICT_SWITCH
+from lecture_utils.classroom import STRICT_SWITCH
 from tests.course.files import CHAPTERS, COURSE_COMMAND, ROOT, read
 
 NO_OUTSIDE_REQUESTS = [
