@@ -1,5 +1,6 @@
 """The ``course`` command. Each subcommand is a thin call of a standard tool."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -15,6 +16,8 @@ from course_tools.report.command import report
 @click.group()
 def main() -> None:
     """Evolving Networks: a course on how networks grow."""
+    # nbformat would load this optional checker of web addresses, which takes over a second.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()

@@ -19,7 +19,8 @@ def test_the_import_is_light():
     loaded = python(
         "import sys, lecture_utils as lu; lu.datasets.load('words'); print(*sys.modules)"
     )
-    assert not {"matplotlib", "ipywidgets", "powerlaw", "networkx"} & set(loaded.stdout.split())
+    slow = {"matplotlib", "ipywidgets", "powerlaw", "networkx", "scipy.special", "scipy.optimize"}
+    assert not slow & set(loaded.stdout.split())
 
 
 def test_compiled_code_is_cached():

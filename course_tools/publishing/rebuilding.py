@@ -13,7 +13,7 @@ from sphinx.environment import BuildEnvironment
 from course_tools.publishing import colab, films, usage
 from course_tools.publishing.case_studies import missing_data
 from course_tools.publishing.catalogue import catalogue
-from course_tools.publishing.citations import cited_works
+from course_tools.publishing.citations import BIBLIOGRAPHY
 from course_tools.publishing.contents import Edition
 from course_tools.workbook import runtime
 
@@ -26,7 +26,8 @@ def stamp_of(edition: Edition, extras: list[str]) -> str:
     course, files = edition.course, {edition.course / "_config.yml"}
     for folder in (course / "book", usage.PACKAGE / "classroom", Path(__file__).parents[1]):
         files |= {path for path in folder.rglob("*") if "__pycache__" not in path.parts}
-    files -= set(edition.files())  # each page is looked after by changed_pages
+    # changed_pages looks after each page, but not after the links to the bibliography's entries.
+    files -= set(edition.files()) - {course / f"{BIBLIOGRAPHY}.md"}
     facts = [
         *(course, edition.toc, extras, runtime.missing()),
         [missing_data(path) for path in edition.notebooks("notebooks")],
@@ -72,6 +73,6 @@ def changed_pages(env: BuildEnvironment, runs: dict[Path, str]) -> list[str]:
 
 def pages_to_rewrite(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """When a heading, an equation or a name has changed, check and write every page's links."""
-    targets = catalogue(env), cited_works(env), set(env.domaindata["py"]["objects"])
+    targets = catalogue(env), set(env.domaindata["py"]["objects"])
     before, vars(env)["course_targets"] = vars(env).get("course_targets"), targets
     return [] if before == targets else sorted(env.found_docs)

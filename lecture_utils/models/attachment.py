@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numba
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from lecture_utils.arguments import (
     Floats,
@@ -177,7 +177,8 @@ def attachment_ccdf(k: ArrayLike, m: int = 1, offset: float = 0.0) -> Floats:
     offset = real_number("offset", offset, above=-m)
     degree = np.maximum(np.ceil(floats("k", k)), float(m))
     decay = 2 + offset / m
-    return np.exp(special.betaln(degree + offset, decay) - special.betaln(m + offset, decay))
+    log_beta = scipy.special.betaln
+    return np.exp(log_beta(degree + offset, decay) - log_beta(m + offset, decay))
 
 
 def attachment_pmf(k: ArrayLike, m: int = 1, offset: float = 0.0) -> Floats:
@@ -234,4 +235,4 @@ def attachment_mean_degree(birth: ArrayLike, t: ArrayLike) -> Floats:
     birth, t = floats("birth", birth), floats("t", t)
     if not np.all((birth >= 1) & (birth <= t)):
         raise ValueError(f"birth must lie between 1 and t, but birth = {birth} and t = {t}")
-    return special.poch(t, 0.5) / special.poch(birth, 0.5)
+    return scipy.special.poch(t, 0.5) / scipy.special.poch(birth, 0.5)

@@ -1,8 +1,8 @@
 """The citation model of chapter 8: the relevance model with log-normal aging."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from lecture_utils.arguments import (
     Floats,
@@ -65,7 +65,7 @@ def simulate_citations(
     count = rng.negative_binomial(offset, 1 / (1 + growth))
     paper = np.repeat(np.arange(len(count)), count)
     share = np.log1p(rng.random(len(paper)) * growth[paper]) / lam[paper]
-    age = np.exp(mu[paper] + sigma[paper] * special.ndtri(share))
+    age = np.exp(mu[paper] + sigma[paper] * scipy.special.ndtri(share))
     return [np.sort(ages) for ages in np.split(age, np.cumsum(count))[:-1]]
 
 

@@ -1,8 +1,8 @@
 """The relevance model of chapter 5: preferential attachment with fitness and aging."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import optimize, special
 
 from lecture_utils.arguments import Floats, Seed, generator, real_number, require_size, whole_number
 from lecture_utils.models import choice, weights
@@ -114,5 +114,5 @@ def expected_in_degree(total_relevance: ArrayLike, m: float = 1, offset: float =
     offset = real_number("offset", offset, above=0)
     # With scale = 1 / Omega, the condition is sum(exp(scale * T)) = n (1 + m / offset).
     goal = np.log1p(real_number("m", m, above=0) / offset) + np.log(len(total))
-    scale = optimize.brentq(lambda scale: special.logsumexp(scale * total) - goal, 0, goal + 1)
+    scale = scipy.optimize.brentq(lambda x: np.logaddexp.reduce(x * total) - goal, 0, goal + 1)
     return offset * np.expm1(scale * total)

@@ -1,6 +1,7 @@
 import pytest
 
-from lecture_utils.classroom import STRICT_SWITCH, claims
+from lecture_utils.classroom import STRICT_SWITCH
+from lecture_utils.classroom.claims import claims
 
 
 def test_a_failed_claim_stops_the_tests_but_not_a_student(monkeypatch, capsys):

@@ -26,6 +26,9 @@ TEXT_OUTSIDE_CODE = """() => {
     article.querySelectorAll(code).forEach(x => x.remove());
     return article.textContent;
 }"""
+OWN_BYTES = """() => ["navigation", "resource"].flatMap(kind => performance.getEntriesByType(kind))
+    .filter(file => !file.name.includes("/_static/"))  // the theme loads only once
+    .reduce((total, file) => total + file.encodedBodySize, 0)"""
 MEASURE_SLIDES = """() => Reveal.getSlides().map((slide, number) => {
     Reveal.slide(number);
     const screen = slide.querySelector(".screen"), contents = document.createRange();
@@ -56,32 +59,31 @@ def site(browser):
 
 
 @pytest.mark.parametrize("path", sorted(PAGES), ids=name_of)
-def test_a_page_is_whole_light_and_fits_a_phone(site, page, path):
-    responses = []
-    page.on("response", lambda response: responses.append(response))
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.goto(f"{site}/{name_of(path)}.html")
-    page.evaluate("() => window.MathJax?.startup?.promise")
-    assert not re.search(r"\$|\\[a-z(\[]|\*\*|\]\(", page.evaluate(TEXT_OUTSIDE_CODE))
+def test_a_page_is_whole_light_and_fits_a_phone(site, tab, path):
+    tab.set_viewport_size({"width": 375, "height": 700})
+    tab.goto(f"{site}/{name_of(path)}.html")
+    tab.evaluate("() => window.MathJax?.startup?.promise")
+    assert not re.search(r"\$|\\[a-z(\[]|\*\*|\]\(", tab.evaluate(TEXT_OUTSIDE_CODE))
     assert (
-        page.locator("mjx-merror, [data-mml-node=merror], .math:not(:has(mjx-container))").count()
+        tab.locator("mjx-merror, [data-mml-node=merror], .math:not(:has(mjx-container))").count()
         == 0
     )
-    assert page.locator("mjx-mtext[style*='red']").count() == 0, "an unknown macro"
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    own = [each for each in responses if "/_static/" not in each.url]  # the theme loads only once
-    assert sum(int(each.headers.get("content-length", 0)) for each in own) < 5e6
-    for image in page.locator(".cell_output img").all():
+    assert tab.locator("mjx-mtext[style*='red']").count() == 0, "an unknown macro"
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 375
+    assert 0 < tab.evaluate(OWN_BYTES) < 5e6
+    for image in tab.locator(".cell_output img").all():
         assert image.evaluate("image => image.naturalWidth > 0 && image.alt.includes(' ')")
         assert image.evaluate("image => !!image.closest('.simulator, figure:has(figcaption)')")
-    assert page.locator(".tag_claim, details[open]:has-text('Hint 1')").count() == 0
+    assert tab.locator(".tag_claim, details[open]:has-text('Hint 1')").count() == 0
 
 
 @pytest.mark.parametrize("path", [p for p in CHAPTERS if p in PAGES], ids=name_of)
-def test_every_slider_changes_the_picture_from_the_keyboard(site, page, path):
-    page.goto(f"{site}/{name_of(path)}.html")
-    assert page.locator(".simulator").count() >= 2
-    for simulator in page.locator(".simulator").all():
+def test_every_slider_changes_the_picture_from_the_keyboard(site, tab, path):
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.goto(f"{site}/{name_of(path)}.html")
+    tab.evaluate("() => window.MathJax.startup.promise")
+    assert tab.locator(".simulator").count() >= 2
+    for simulator in tab.locator(".simulator").all():
         picture = simulator.locator("img")
         for slider in simulator.get_by_role("slider").all():
             start = slider.input_value()
@@ -112,16 +114,16 @@ def open_deck(page, path):
 
 
 @pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p in PAGES], ids=name_of)
-def test_every_slide_fits_the_screen_and_its_sliders_work(decks, page, path):
+def test_every_slide_fits_the_screen_and_its_sliders_work(decks, tab, path):
     if missing_data(path):
         pytest.skip("needs downloaded data: run `course data`")
-    slides = open_deck(page, decks / f"{path.stem}.html")
+    slides = open_deck(tab, decks / f"{path.stem}.html")
     assert [slide for slide in slides if slide["spill"] > 1 or slide["size"] < 0.65] == []
-    assert page.locator("[data-mml-node=merror]").count() == 0
+    assert tab.locator("[data-mml-node=merror]").count() == 0
     assert not re.search(r"\$|\\[a-z(\[]|\*\*", "".join(slide["text"] for slide in slides))
     code = "".join(cell.source for cell in code_cells(read(path)))
-    assert page.locator("section.simulator-slide").count() == code.count("simulator(")
-    for slide in page.locator("section.simulator-slide").all():
+    assert tab.locator("section.simulator-slide").count() == code.count("simulator(")
+    for slide in tab.locator("section.simulator-slide").all():
         slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
         slider, picture = slide.get_by_role("slider").first, slide.locator("img")
         slider.press("Home")

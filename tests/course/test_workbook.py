@@ -22,6 +22,9 @@ QUESTIONS = [
     'number("t-b", "A quarter?", right={0.25: "Good."}, wrong={4e3: "Too many."}, otherwise="Hm.")',
     'choice("t-c", "Up?", right={"up": "It rose."}, wrong={"down": "It did not."}, predict=True)',
 ]
+SHARED_WORKER = """if (window !== top) window.Worker = function (...settings) {
+    return (top.shared ??= new top.Worker(...settings));
+}"""
 RIGHT = """def degrees_at(source, target, time, n_nodes, t):
     print("hello")
     ends = np.concatenate((source[time <= t], target[time <= t]))
@@ -68,7 +71,7 @@ def check(page, exercise, code):
     box = page.locator(f'.workbook-cell[data-key="{exercise}"]')
     box.locator("textarea").fill(code)
     box.locator("textarea").press("Shift+Enter")
-    expect(box.locator(".stop")).to_be_hidden(timeout=120_000)
+    box.locator(".stop").element_handle().wait_for_element_state("hidden", timeout=120_000)
     return box.locator(".verdict").inner_text()
 
 
@@ -84,6 +87,8 @@ def test_from_a_question_to_a_point(course, address, page):
     page.on("request", lambda request: requests.append(request.url))
     page.goto(f"{address}/exercises/{FIRST}.html")
     assert not [url for url in requests if "python/" in url or "worker" in url]
+    with page.expect_request("**/worker.js"):
+        page.locator("textarea").first.press("x")
     assert "in-degree" in check(page, "1.1", RIGHT.replace("source[time <= t], ", "source[:0], "))
     assert "line 1" in check(page, "1.1", "def degrees_at(:")
     assert check(page, "1.1", RIGHT) == "✓ Exercise 1.1: correct."
@@ -149,18 +154,28 @@ def test_a_page_opened_from_a_file_says_so(course, page):
     assert "course serve" in check(page, "1.1", RIGHT)
 
 
+@pytest.fixture(scope="module")
+def frame(address, open_tab):
+    """Python takes seconds to start, so the pages that open in this frame share one worker."""
+    open_tab.add_init_script(SHARED_WORKER)
+    open_tab.goto(f"{address}/welcome.html")
+    open_tab.set_content('<iframe width="1200" height="700"></iframe>')
+    return open_tab.frames[1]
+
+
+@pytest.mark.usefixtures("tab")
 @pytest.mark.parametrize("path", SOLUTIONS, ids=name_of)
-def test_every_solution_passes_on_the_page(address, page, path):
-    page.goto(f"{address}/exercises/{path.stem}.html")
+def test_every_solution_passes_on_the_page(address, frame, path):
+    frame.goto(f"{address}/exercises/{path.stem}.html")
     answers = [cell for cell in read(path).cells if "answer" in tags(cell)]
     on_the_page = {
         f"{int(path.stem[:2])}.{number}": cell.source
         for number, cell in enumerate(answers, start=1)
         if NEEDS_LAB not in tags(cell)
     }
-    verdicts = [check(page, exercise, code) for exercise, code in on_the_page.items()]
+    verdicts = [check(frame, exercise, code) for exercise, code in on_the_page.items()]
     assert verdicts and [verdict for verdict in verdicts if not verdict.endswith("correct.")] == []
-    assert page.locator(".lab-only").count() == len(answers) - len(on_the_page)
+    assert frame.locator(".lab-only").count() == len(answers) - len(on_the_page)
 
 
 def test_four_in_five_exercises_need_no_jupyterlab():

@@ -42,7 +42,8 @@ def test_a_notebook_runs_again_only_after_a_change_to_what_it_used(build, tmp_pa
     package, runs = tmp_path / "lecture_utils", tmp_path / "notebooks" / "runs"
     with (package / "analysis" / "distributions.py").open("a") as module:
         module.write("from lecture_utils.probe import STATE\ndef ccdf(): return STATE\n")
-    code = "import lecture_utils as lu; open('runs', 'a').write('x'); print(lu.ccdf())"
+    code = "import lecture_utils as lu; open('runs', 'a').write('x'); print(lu.ccdf())\n"
+    code += "lu.progress.PATIENCE = -1; list(lu.progress.each([1], 'step'))"  # as if it were slow
     for state, n_runs in [("first-state", 1), ("first-state", 1), ("second-state", 2)]:
         (package / "probe.py").write_text(f"STATE = {state!r}")
         with (package / "analysis" / "pagerank.py").open("a") as unused:
@@ -50,7 +51,8 @@ def test_a_notebook_runs_again_only_after_a_change_to_what_it_used(build, tmp_pa
         result = build(code)
         assert result.returncode == 0 and "index.html" in result.stdout, result.stderr
         assert result.stderr == "Building the book...\n" and len(result.stdout.splitlines()) == 2
-        assert state in (tmp_path / "_build/html/notebooks/page.html").read_text("utf-8")
+        page = (tmp_path / "_build/html/notebooks/page.html").read_text("utf-8")
+        assert state in page and "widget" not in page
         assert len(runs.read_text()) == n_runs
 
 
@@ -65,12 +67,6 @@ def test_an_error_stops_the_slides(build, tmp_path):
     result = build("assert 1 == 2", what="slides")
     assert result.returncode == 1 and "page.ipynb failed" in result.stderr
     assert "AssertionError" in result.stderr and not (tmp_path / "_build" / "slides").exists()
-
-
-def test_slow_work_leaves_no_widget_on_the_page(build, tmp_path):
-    slow = "from lecture_utils import progress as p; p.PATIENCE = -1\n"
-    assert build(slow + "with p.progress(2, 'step') as report: report(1)").returncode == 0
-    assert "widget" not in (tmp_path / "_build/html/notebooks/page.html").read_text("utf-8")
 
 
 def test_a_case_study_without_its_data_appears_under_a_note(build, tmp_path):

@@ -66,6 +66,13 @@
     finish(text);
   }
 
+  // Python takes some seconds to start, which pass unnoticed while the reader types.
+  function startPython() {
+    if (worker || location.protocol === "file:") return;
+    worker = new Worker(workerAddress, { type: "module" });
+    worker.onerror = () => (worker = undefined); // a check will try again, and say why it fails
+  }
+
   function run(box) {
     if (location.protocol === "file:") {
       return say(box, "Browsers will not run Python on a page that is opened from a file. " +
@@ -80,7 +87,7 @@
     printed.hidden = true;
     box.querySelector(".stop").hidden = false;
     say(box, "Running…");
-    worker ??= new Worker(workerAddress, { type: "module" });
+    startPython();
     worker.onerror = () => stop("Python could not be started in this browser.");
     worker.onmessage = ({ data }) => {
       if (data.loading === 1) say(box, "Running…");
@@ -132,6 +139,7 @@
       escaped = event.key === "Escape" || (escaped && event.key === "Shift");
     });
     editor.addEventListener("input", () => {
+      if (box.querySelector(".run")) startPython();
       fit(editor);
       if (box.dataset.status === "passed") say(box, "");
       save(box);

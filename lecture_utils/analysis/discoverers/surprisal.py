@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from lecture_utils.arguments import Floats, floats
 
@@ -60,11 +60,12 @@ def surprisal(k: ArrayLike, d: ArrayLike, p: ArrayLike) -> Any:
 
 
 def _log_tail(k: Floats, d: Floats, p: Floats) -> Floats:
-    tail = special.betainc(d, k - d + 1, p)  # the binomial tail is an incomplete beta function
+    # The binomial tail is an incomplete beta function.
+    tail = scipy.special.betainc(d, k - d + 1, p)
     result = np.log(tail.clip(min=FAR_TAIL))
     likely, far = tail > 0.99, tail < FAR_TAIL
     # Next to 1 a float has few digits to spare, so take the chance of the opposite.
-    result[likely] = np.log1p(-special.betaincc(d[likely], (k - d + 1)[likely], p[likely]))
+    result[likely] = np.log1p(-scipy.special.betaincc(d[likely], (k - d + 1)[likely], p[likely]))
     result[far] = _log_far_tail(k[far], d[far], p[far])
     return result
 
@@ -72,7 +73,7 @@ def _log_tail(k: Floats, d: Floats, p: Floats) -> Floats:
 def _log_far_tail(k: Floats, d: Floats, p: Floats) -> Floats:
     """Take the first term out of the sum. Each later term is a fraction of the one before."""
     log_first = d * np.log(p) + (k - d) * np.log1p(-p)
-    log_first -= np.log1p(k) + special.betaln(d + 1, k - d + 1)
+    log_first -= np.log1p(k) + scipy.special.betaln(d + 1, k - d + 1)
     term, total = np.ones(len(k)), np.ones(len(k))
     n = d.copy()
     going = np.arange(len(k))  # the sums whose terms still matter

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numba
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from lecture_utils.analysis.forecast.histories import Citations, on_the_grid, per_paper
 from lecture_utils.analysis.forecast.maximum import most_likely
@@ -81,10 +81,10 @@ class CitationFit:
         for so_far, growth in self._growth(age):
             # The links to come are negative binomial: Poisson, with a gamma-distributed mean.
             counts, which = np.unique(so_far, return_inverse=True)
-            means = special.gammaincinv(self.offset + counts[:, None], even_quantiles(2))[which]
+            gammas = scipy.special.gammaincinv(self.offset + counts[:, None], even_quantiles(2))
             with np.errstate(over="ignore"):
-                means *= growth
-            gains = _poisson_quantiles(means, chances, special.ndtri(chances))
+                means = gammas[which] * growth
+            gains = _poisson_quantiles(means, chances, scipy.special.ndtri(chances))
             ends.append(so_far + np.quantile(gains, tails, axis=1, method="inverted_cdf"))
         low, high = np.concatenate(ends, axis=1)
         return low, high
@@ -98,8 +98,8 @@ class CitationFit:
         for rows in in_chunks(len(so_far), size=4000, unit="paper"):
             mu, sigma = draws.mu[draws.cell[rows]], draws.sigma[draws.cell[rows]]
             with np.errstate(divide="ignore", over="ignore"):
-                now = special.ndtr((np.log(data.end[rows, None]) - mu) / sigma)
-                then = special.ndtr((np.log(target[rows, None]) - mu) / sigma)
+                now = scipy.special.ndtr((np.log(data.end[rows, None]) - mu) / sigma)
+                then = scipy.special.ndtr((np.log(target[rows, None]) - mu) / sigma)
                 growth = np.expm1(draws.fitness[rows] * (then - now).clip(min=0)).clip(max=1e300)
             yield so_far[rows], growth
 

@@ -7,7 +7,7 @@ is integrated out exactly. All papers share the grid, so their likelihoods are o
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+import scipy
 
 from lecture_utils.analysis.forecast.histories import Citations
 from lecture_utils.arguments import Floats, Integers
@@ -105,11 +105,11 @@ class Grid:
         if data.step:
             # Take the mass of each step from the nearer tail, where a float can resolve it.
             flip = np.where(low > 0, -1, 1)
-            mass = flip * (special.ndtr(flip * high) - special.ndtr(flip * low))
+            mass = flip * (scipy.special.ndtr(flip * high) - scipy.special.ndtr(flip * low))
             self.log_mass = np.log(mass.clip(min=1e-300))
         else:
             self.log_mass = -(high**2) / 2 - np.log(self.sigma)
-        self.cdf = (special.ndtr(low) + special.ndtr(high)) / 2
+        self.cdf = (scipy.special.ndtr(low) + scipy.special.ndtr(high)) / 2
 
     def z_score(self, age: Floats) -> Floats:
         """Return (ln age - mu) / sigma, with a row for each age and a column for each cell."""
@@ -125,7 +125,7 @@ class Grid:
         np.add.at(weights, (data.paper, above), place - below)
 
         ends, which = np.unique(data.end, return_inverse=True)
-        cdf_at_end = special.ndtr(self.z_score(ends))[which]
+        cdf_at_end = scipy.special.ndtr(self.z_score(ends))[which]
         exposure = (self.offset + data.counts[:, None]) * cdf_at_end - weights @ self.cdf
         return Likelihood(data.counts, weights @ self.log_mass, exposure.clip(min=0))
 
@@ -143,7 +143,7 @@ class Posterior:
         # Integrating over fitness leaves rate^-shape, times a constant that all cells share.
         log_joint = likelihood.log_density + log_prior
         log_joint -= self.shape[:, None] * self.log_rate
-        constant = special.gammaln(self.shape) - special.gammaln(prior.shape)
+        constant = scipy.special.gammaln(self.shape) - scipy.special.gammaln(prior.shape)
         constant += prior.shape * np.log(prior.rate)
 
         peak = log_joint.max(axis=1)
@@ -157,8 +157,9 @@ class Posterior:
         """Return the gradient of each paper's log evidence by the fields of the prior."""
         prior = self.prior
         mean_fitness = self.shape * np.vecdot(self.probability, 1 / self.rate)
-        mean_log_fitness = special.digamma(self.shape) - np.vecdot(self.probability, self.log_rate)
-        prior_mean_log_fitness = special.digamma(prior.shape) - np.log(prior.rate)
+        mean_log_rate = np.vecdot(self.probability, self.log_rate)
+        mean_log_fitness = scipy.special.digamma(self.shape) - mean_log_rate
+        prior_mean_log_fitness = scipy.special.digamma(prior.shape) - np.log(prior.rate)
         by_log_mean = prior.rate * mean_fitness - prior.shape
         by_log_shape = prior.shape * (mean_log_fitness - prior_mean_log_fitness) - by_log_mean
         return np.column_stack((self.probability @ self.prior_gradient, by_log_shape, by_log_mean))
@@ -190,9 +191,9 @@ def learn_prior(grid: Grid, sample: Citations) -> Prior:
         gradient = deviation / GUESS_SPREAD - copies @ posterior.gradient()
         return value / len(which), gradient / len(which)
 
-    bounds = optimize.Bounds(guess - 9, guess + 9)
+    bounds = scipy.optimize.Bounds(guess - 9, guess + 9)
     options = {"ftol": 0, "gtol": 2e-4}
-    return Prior(*optimize.minimize(cost, guess, jac=True, bounds=bounds, options=options).x)
+    return Prior(*scipy.optimize.minimize(cost, guess, jac=True, bounds=bounds, options=options).x)
 
 
 def even_sample(data: Citations, papers: Integers) -> Citations:
@@ -213,7 +214,7 @@ def posterior_draws(data: Citations, offset: float, examples: Integers | None = 
 
     distinct, which = data.distinct()
     counts, which_count = np.unique(distinct.counts, return_inverse=True)
-    gammas = special.gammaincinv(prior.shape + counts[:, None], even_quantiles(1))
+    gammas = scipy.special.gammaincinv(prior.shape + counts[:, None], even_quantiles(1))
     quantiles = even_quantiles(0)
     cell = np.empty((len(distinct.counts), N_DRAWS), np.int16)  # small types, to save memory
     fitness = np.empty(cell.shape, np.float32)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special
 
 from lecture_utils.analysis.growth.fitting import Form, Optimiser
 from lecture_utils.analysis.growth.history import History
@@ -93,8 +93,8 @@ class GrowthModel:
             own = np.fmax(self.log_fitness, -np.inf) + np.log(self.aging(age))
             popularity = np.log(degree / self.offset)
         if MODELS[self.name].additive:
-            return special.softmax(np.logaddexp(popularity, own))
-        return special.softmax(np.logaddexp(popularity, 0) + own)
+            return scipy.special.softmax(np.logaddexp(popularity, own))
+        return scipy.special.softmax(np.logaddexp(popularity, 0) + own)
 
     @property
     def aicc(self) -> float:
@@ -170,7 +170,7 @@ def fit_growth_models(net: GrowingNetwork) -> dict[str, GrowthModel]:
 
 def _describe(name: str, optimum: Point, history: History, net: GrowingNetwork) -> GrowthModel:
     form, shared = MODELS[name], optimum.shared
-    log_mean = special.logsumexp(optimum.log_fitness) - np.log(len(history.nodes))
+    log_mean = scipy.special.logsumexp(optimum.log_fitness) - np.log(len(history.nodes))
     log_fitness = np.full(net.n_nodes, np.nan)
     log_fitness[history.nodes] = optimum.log_fitness - log_mean
     parameters = len(form.shared) + (len(history.nodes) if form.has_fitness else 0)
@@ -242,7 +242,7 @@ def compare_growth_models(
     if weights == "tested":
         found = find_ingredients(first._net)
         aicc = np.where([_ingredients(name) <= found for name in models], aicc, np.inf)
-    table["weight"] = special.softmax(-aicc / 2) if np.isfinite(aicc).any() else 0.0
+    table["weight"] = scipy.special.softmax(-aicc / 2) if np.isfinite(aicc).any() else 0.0
     table.attrs = {"links": first.links, "left_out": first.left_out}
     return table
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from lecture_utils.analysis.growth.likelihood import RATE, Likelihood, Point, Shared
 from lecture_utils.arguments import Floats
@@ -126,12 +126,12 @@ class Optimiser:
         unbounded = np.full(2 * n_nodes, np.inf)
         lower = np.append(-unbounded, -coordinates[free] / shared_step)
         upper = np.append(unbounded, (self.upper_bounds - coordinates)[free] / shared_step)
-        optimize.minimize(
+        scipy.optimize.minimize(
             cost,
             np.zeros(len(lower)),
             jac=True,
             method="L-BFGS-B",
-            bounds=optimize.Bounds(lower, upper),
+            bounds=scipy.optimize.Bounds(lower, upper),
             options={"maxiter": STEPS_PER_RUN, "ftol": 1e-9, "gtol": 1e-4},
         )
         return best

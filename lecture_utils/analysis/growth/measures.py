@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import fft
+import scipy
 
 from lecture_utils.analysis.growth.history import History
 from lecture_utils.arguments import Floats, real_number, require_size
@@ -131,9 +131,9 @@ def empirical_relevance(
     cohorts = (history.birth - history.birth[0]).astype(int)
     sums = np.bincount(rounds[last] - cohorts[history.owner], relevance, int(span))
     # The nodes that reached each age: the correlation of active windows with births, by FFT
-    active = fft.rfft(np.bincount(rounds), 2 * int(span))
-    born = fft.rfft(np.bincount(cohorts), 2 * int(span))
-    reached = np.rint(fft.irfft(active * born.conj())[: int(span)])
+    active = scipy.fft.rfft(np.bincount(rounds), 2 * int(span))
+    born = scipy.fft.rfft(np.bincount(cohorts), 2 * int(span))
+    reached = np.rint(scipy.fft.irfft(active * born.conj())[: int(span)])
     ages = 1 + np.flatnonzero(reached[1:])
     by_age = pd.Series(sums[ages] / reached[ages], pd.Index(ages * window, name="age"))
     total = np.bincount(history.nodes[history.owner], relevance, net.n_nodes)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from lecture_utils.analysis.ingredients import wording
 from lecture_utils.analysis.ingredients.exposure import Exposure
@@ -159,7 +159,7 @@ def find_ingredients(net: GrowingNetwork) -> set[str]:
 
 def _p_values(fits: Fits) -> dict[str, float]:
     def tail(degrees_of_freedom: int, without: Fit) -> float:
-        return special.chdtrc(max(degrees_of_freedom, 1), fits.deviance(without))
+        return scipy.special.chdtrc(max(degrees_of_freedom, 1), fits.deviance(without))
 
     # Only a rising kernel counts, and no spread lies below zero: each halves its tail.
     is_rising = fits.full.parameters[EXPONENT] > 0
@@ -183,7 +183,7 @@ def _explain(net: GrowingNetwork, fits: Fits, report: Callable[[int], None]) -> 
     fitness = _fitness(fits, p_values["fitness"])
     report(4)
 
-    unequal = special.chdtrc(3, fits.deviance(fits.only_aging)) < LEVEL
+    unequal = scipy.special.chdtrc(3, fits.deviance(fits.only_aging)) < LEVEL
     confounded = unequal and not (attachment.found or fitness.found)
     mean, low, high = _node_fitness(net, fits.full)
     return GrowthExplanation(
@@ -293,6 +293,6 @@ def _node_fitness(net: GrowingNetwork, fit: Fit) -> tuple[Floats, Floats, Floats
     spread = fit.model.fitness_spread(fit.parameters)
     shape = np.full(net.n_nodes, 1 / (spread**2 + SMALLEST_VARIANCE))
     shape[data.nodes] = posterior.mean**2 / posterior.variance
-    low = mean * special.gammaincinv(shape, 0.025) / shape
-    high = mean * special.gammaincinv(shape, 0.975) / shape
+    low = mean * scipy.special.gammaincinv(shape, 0.025) / shape
+    high = mean * scipy.special.gammaincinv(shape, 0.975) / shape
     return mean, low.clip(min=1e-300), high.clip(min=1e-300)

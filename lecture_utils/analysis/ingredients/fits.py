@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lecture_utils.analysis.ingredients.exposure import Exposure
 from lecture_utils.analysis.ingredients.frailty import LOG_MEAN, LOG_WEIGHT, SPREAD
@@ -133,4 +133,4 @@ def _misses_the_ages(fit: Fit) -> bool:
     won, expected = fit.model.won.age_bin, fit.optimum.expected_by_age
     spare = np.sum(expected > 0) - len(fit.model.aging) - 1
     misfit = np.sum((won - expected) ** 2 / (expected + 1))
-    return bool(spare > 0 and special.chdtrc(spare, misfit) < 0.01)
+    return bool(spare > 0 and scipy.special.chdtrc(spare, misfit) < 0.01)

@@ -7,7 +7,7 @@ Links that came with a node's birth say something about f too, and enter through
 from typing import NamedTuple
 
 import numpy as np
-from scipy import interpolate
+import scipy
 
 from lecture_utils.analysis.ingredients.choices import Factors, choice_loglik
 from lecture_utils.analysis.ingredients.exposure import Exposure
@@ -146,7 +146,7 @@ def _aging_basis(data: Exposure, smooth: bool) -> Floats:
     first, last = log_age[in_use][[0, -1]]
     inner = np.unique(inner[(inner > first + 0.01) & (inner < last - 0.2)])
     knots = np.concatenate(([first] * 3, inner, [last] * 3))
-    spline = interpolate.BSpline.design_matrix(log_age.clip(first, last), knots, 2).toarray()
+    spline = scipy.interpolate.BSpline.design_matrix(log_age.clip(first, last), knots, 2).toarray()
     shapes = spline if smooth else np.eye(n_bins)
     # A factor common to all ages changes nothing, and nor does a shape that no bin can see.
     shapes = (shapes - shapes[in_use].mean(axis=0)) * in_use[:, None]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from lecture_utils.analysis.ingredients.search import NUDGE, Fit
 from lecture_utils.arguments import Floats
@@ -23,7 +23,7 @@ def profile_interval(fit: Fit, quantity: Callable[[Floats], float]) -> tuple[flo
     centre = quantity(optimum.parameters)
     slope = np.array([quantity(optimum.parameters + each) - centre for each in nudges])
     by_step = slope @ search.steps
-    across = search.steps @ linalg.null_space([by_step])
+    across = search.steps @ scipy.linalg.null_space([by_step])
     along = search.steps @ by_step / (np.linalg.norm(by_step) + 1e-300)
     ends = []
     for sign in (-1, 1):

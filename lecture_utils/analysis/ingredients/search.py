@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize
+import scipy
 
 from lecture_utils.analysis.ingredients.frailty import Frailty
 from lecture_utils.analysis.ingredients.model import Model, Point
@@ -28,7 +28,7 @@ class Search:
         self.has_fitness = bool(origin.parameters[model.spread] or model.spread in free)
         slopes, hessian = _with_fitness_fixed(model, origin, free)
         information = _information(origin.frailty, slopes, hessian, free - model.n_shared)
-        sizes, directions = linalg.eigh(information)
+        sizes, directions = scipy.linalg.eigh(information)
         self.steps = directions / np.sqrt(np.abs(sizes) + 1e-4)
         self.drift = slopes / origin.exposure.clip(min=1e-9)[:, None]  # of each ln(exposure)
 
@@ -62,7 +62,7 @@ class Search:
             if len(logliks) > 3 and logliks[-1] - logliks[-4] < TOLERANCE:
                 raise StopIteration
 
-        optimize.minimize(
+        scipy.optimize.minimize(
             cost,
             np.zeros(n_steps + n_guesses),
             jac=True,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+import scipy
 
 from lecture_utils.arguments import Floats, Integers, one_of
 
@@ -157,7 +157,7 @@ def _stretched(tail: TailLikelihood) -> Alternative:
         return -tail.shares @ _stretched_by(tail, width / tail.spread)[1]
 
     # The logarithm of a stretched exponential has a spread of at most 1.3 / beta.
-    beta = optimize.minimize_scalar(cost, bounds=(0, 4), method="bounded").x / tail.spread
+    beta = scipy.optimize.minimize_scalar(cost, bounds=(0, 4), method="bounded").x / tail.spread
     rate, log_density = _stretched_by(tail, beta)
     return log_density, {"beta": float(beta), "rate": rate}
 
@@ -200,8 +200,8 @@ def compare_with(alternative: str, tail: TailLikelihood, n_tail: int) -> Compari
         return Comparison(alternative, ratio=0.0, p=1.0, log_ratio=0.0, parameters={})
     log_ratio = n_tail * mean
     if alternative == "cutoff":  # it contains the power law, so twice the gain is chi-squared
-        ratio, p = log_ratio, special.chdtrc(1, -2 * log_ratio)
+        ratio, p = log_ratio, scipy.special.chdtrc(1, -2 * log_ratio)
     else:
         ratio = log_ratio / np.sqrt(n_tail * (tail.shares @ (differences - mean) ** 2))
-        p = special.erfc(abs(ratio) / np.sqrt(2))
+        p = scipy.special.erfc(abs(ratio) / np.sqrt(2))
     return Comparison(alternative, float(ratio), float(p), log_ratio, parameters)
