@@ -205,9 +205,9 @@ class Timeline:
             raise ValueError(f"{name} must be a list of times, not {values!r:.80}")
         return np.array([self.moment(name, value) for value in values], float)
 
-    def windows(self, times: Floats, window: float, start: float = 0.0) -> Floats:
+    def windows(self, times: Floats | float, window: float, start: float = 0.0) -> Floats:
         """Number the window that each time falls in. A time on an edge opens the next."""
-        return np.floor((times - start + 10.0**-self._digits / 2) / window + 1e-9)
+        return np.floor((np.asarray(times) - start + 10.0**-self._digits / 2) / window + 1e-9)
 
 
 def as_dates(days: Any) -> Numbers:
@@ -223,7 +223,9 @@ def as_days(dates: Any) -> Floats:
 def _day_of(name: str, value: str | datetime.date | np.datetime64) -> float:
     with suppress(ValueError):
         if re.fullmatch(r"\d{4}(-\d\d){0,2}", str(value)):
-            return float(as_days(np.datetime64(str(value)) + 1 - np.timedelta64(1, "ms")))
+            start = np.datetime64(str(value))
+            unit: Any = np.datetime_data(start.dtype)  # a year, a month or a day
+            return float(as_days(start + np.timedelta64(1, unit) - np.timedelta64(1, "ms")))
         if re.match(r"\d{4}-\d\d-\d\d", str(value)):
             return float(as_days(pd.Timestamp(value).to_datetime64()))
     raise ValueError(f"{name} must be a date such as '2015' or '2015-01-31', not {value!r:.80}")

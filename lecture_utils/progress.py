@@ -5,10 +5,8 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
 
 PATIENCE = 2.0  # seconds
-Item = TypeVar("Item")
 
 
 @contextmanager
@@ -41,7 +39,7 @@ def in_chunks(total: int, size: int, unit: str) -> Iterator[slice]:
             yield slice(start, min(start + size, total))
 
 
-def each(items: Collection[Item], unit: str) -> Iterator[Item]:
+def each[Item](items: Collection[Item], unit: str) -> Iterator[Item]:
     """Go through the items, and show the progress."""
     with progress(len(items), unit) as report:
         for done, item in enumerate(items):

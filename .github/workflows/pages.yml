@@ -24,7 +24,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python -m pip install uv
       # _toc.yml says which chapters and solutions appear. A failed download stops the build.
       - run: python -m uv run course book --public --pdf
@@ -43,7 +43,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - name: Test, unless this is the students' edition
         if: hashFiles('tests/**') != '' && hashFiles('solutions/*') != ''
         run: |

@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 import matplotlib
 import psutil
 
-from course_tools.cores import n_cores
 from course_tools.grading.chapters import Chapter
 from course_tools.grading.steps import plan
 from course_tools.grading.submissions import Submission
@@ -40,7 +39,8 @@ def mark_all(
 ) -> list[dict[str, Verdict]]:
     """Return the verdicts on each notebook, using as many cores as the memory allows."""
     room = int(psutil.virtual_memory().total / 1e6 / limits.megabytes)
-    pool, stop = ThreadPoolExecutor(max(1, min(n_cores(), room))), threading.Event()
+    pool = ThreadPoolExecutor(max(1, min(os.process_cpu_count() or 1, room)))
+    stop = threading.Event()
     chapters = {chapter.name: chapter for _, chapter in work}
     with tempfile.TemporaryDirectory() as scratch, progress(len(work), "notebook") as report:
         try:

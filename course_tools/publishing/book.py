@@ -1,5 +1,6 @@
 """The Sphinx extension behind the web book. _config.yml names it, so every build has it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,6 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError, SphinxError
 
-from course_tools.cores import n_cores
 from course_tools.publishing import (
     catalogue,
     citations,
@@ -68,7 +68,7 @@ def _execute_on_all_cores(app: Sphinx, env: BuildEnvironment, *changes: set[str]
 def _write_on_all_cores(app: Sphinx, env: BuildEnvironment) -> None:
     """Only once the pages are read, which some of jupyter-book's extensions must do in turn."""
     if all(extension.parallel_write_safe for extension in app.extensions.values()):
-        app.parallel = n_cores()
+        app.parallel = os.process_cpu_count() or 1
 
 
 def _allow_empty_lists(app: Sphinx, config: Config) -> None:

@@ -17,7 +17,6 @@ from jupyter_cache.executors.utils import single_nb_execution
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-from course_tools.cores import n_cores
 from course_tools.publishing import usage
 from course_tools.publishing.status import show_status
 from lecture_utils.classroom import STATIC_SWITCH, STRICT_SWITCH
@@ -59,7 +58,7 @@ def execute(folder: str, notebooks: Iterable[Path], timeout: int) -> dict[Path, 
     waiting.sort(key=lambda path: seconds.get(path) or _guess_seconds(path), reverse=True)
     if waiting:
         show_status(f"Running notebooks: 0 of {len(waiting)}")
-        with _workers(min(n_cores(), len(waiting))) as pool:
+        with _workers(min(os.process_cpu_count() or 1, len(waiting))) as pool:
             runs = [pool.submit(_run, path, timeout) for path in waiting]
             for done, run in enumerate(as_completed(runs), start=1):
                 if run.exception():

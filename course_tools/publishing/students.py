@@ -16,7 +16,7 @@ from course_tools.publishing.links import RECORD, ZIP
 FOLDER = "evolving-networks"
 WHOLE = (
     *("lecture_utils", "course_tools", "book/static", ".binder", ".github"),
-    *(".gitattributes", ".gitignore", "CHANGELOG.md", "LICENSE", "README.md"),
+    *(".gitattributes", ".gitignore", ".python-version", "CHANGELOG.md", "LICENSE", "README.md"),
     *("_config.yml", "pyproject.toml"),
 )
 

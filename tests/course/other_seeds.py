@@ -29,7 +29,7 @@ if __name__ == "__main__":
     paths = [
         path for path in NOTEBOOKS + SOLUTIONS if path.name.startswith(tuple(sys.argv[1:]) or "")
     ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         runs = [pool.submit(failures, path, seed) for path in paths for seed in (101, 102, 103)]
         failed = [line for run in runs for line in run.result()]
     print(*failed, f"{len(runs)} runs, {len(failed)} failed cells", sep="\n")

@@ -154,7 +154,7 @@ def _stretched_by(tail: TailLikelihood, beta: float) -> tuple[float, Floats]:
 
 def _stretched(tail: TailLikelihood) -> Alternative:
     def cost(width: float) -> float:
-        return -tail.shares @ _stretched_by(tail, width / tail.spread)[1]
+        return -float(tail.shares @ _stretched_by(tail, width / tail.spread)[1])
 
     # The logarithm of a stretched exponential has a spread of at most 1.3 / beta.
     beta = scipy.optimize.minimize_scalar(cost, bounds=(0, 4), method="bounded").x / tail.spread
@@ -202,6 +202,7 @@ def compare_with(alternative: str, tail: TailLikelihood, n_tail: int) -> Compari
     if alternative == "cutoff":  # it contains the power law, so twice the gain is chi-squared
         ratio, p = log_ratio, scipy.special.chdtrc(1, -2 * log_ratio)
     else:
-        ratio = log_ratio / np.sqrt(n_tail * (tail.shares @ (differences - mean) ** 2))
+        variance = float(tail.shares @ (differences - mean) ** 2)
+        ratio = log_ratio / np.sqrt(n_tail * variance)
         p = scipy.special.erfc(abs(ratio) / np.sqrt(2))
     return Comparison(alternative, float(ratio), float(p), log_ratio, parameters)

@@ -130,7 +130,7 @@ class PowerLawFit:
             xmin = np.exp(sample.logs[tail.first]) if scan else self.xmin
             if self.discrete:
                 xmin = np.rint(xmin)
-            return tail.alpha, xmin, sample.counts[tail.first :].sum()
+            return tail.alpha, xmin, int(sample.counts[tail.first :].sum())
 
         rows = resampling.repeat(experiment, resamples, size, seed, workers)
         return pd.DataFrame(rows, columns=["alpha", "xmin", "n_tail"]).astype({"n_tail": int})

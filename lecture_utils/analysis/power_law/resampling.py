@@ -27,7 +27,7 @@ def repeat(
     """
     resamples = whole_number("resamples", resamples, least=1, most=MAX_RESAMPLES)
     if workers is None:  # on a small sample, threads would only queue for the interpreter
-        workers = (os.cpu_count() or 1) if cost >= 5000 else 1
+        workers = (os.process_cpu_count() or 1) if cost >= 5000 else 1
     threads = whole_number("workers", workers, least=1)
     batch = min(25, 1 + 500_000 // cost)  # short enough for Ctrl-C to act at once
     sizes = [min(batch, resamples - done) for done in range(0, resamples, batch)]

@@ -5,13 +5,11 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, ParamSpec
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from IPython.display import display
-
-Arguments = ParamSpec("Arguments")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +76,7 @@ def unless_too_small() -> Iterator[None]:
         raise CannotAnswer(f"Too small: {reason}.") from None
 
 
-def answers(
+def answers[**Arguments](
     question: str,
 ) -> Callable[[Callable[Arguments, Finding]], Callable[Arguments, Finding]]:
     """Give a function's finding its question, and make a finding of ``CannotAnswer`` too."""
