@@ -1,42 +1,97 @@
-"""The `course` command, on a fresh copy of the course. The first build takes some minutes."""
+"""What people wait for, in fresh copies of this course and of release 0.1.0. It takes 40 minutes.
 
+The release comes from the repository's history.
+"""
+
+import io
 import os
 import subprocess
+import sys
+import tarfile
 import tempfile
-from functools import partial
 from pathlib import Path
 
+import lecture_utils as lu
 from tests.benchmarks.files import beside
-from tests.benchmarks.measure import seconds
-from tests.course.files import COURSE_COMMAND
+from tests.benchmarks.measure import Row, duration, seconds, within
+from tests.course.files import COURSE_COMMAND, ROOT
+
+RELEASE, PEER = "4c09187", "release 0.1.0"
+RELEASED_COMMAND = [sys.executable, "-c", "from lecture_utils.classroom.cli import main; main()"]
+PYTEST = [sys.executable, "-m", "pytest"]
+EDITS = {
+    "chapter 5's text": ("notebooks/05_fitness_and_aging.ipynb", "Allow", "Do allow"),
+    "`pagerank.py`": ("lecture_utils/analysis/pagerank.py", "\nimport ", "\n\nimport "),
+}
+SETUP = """import time, numpy as np, pandas as pd, lecture_utils as lu
+rng = np.random.default_rng(0)"""
+CALLS = {  # how to make the input, and the call
+    "`discoverer_test`, 200 users and 3,000,000 links": (
+        "n, e = 150_000, 3_000_000; appeal = rng.lognormal(size=n)\n"
+        "item = rng.choice(n, e, p=appeal / appeal.sum())\n"
+        "when = item + (n - item) * rng.random(e) ** 4\n"
+        "net = lu.GrowingNetwork(rng.integers(200, size=e), 200 + item, when, np.zeros(200 + n))",
+        "lu.discoverer_test(net)",
+    ),
+    "`top_weights`, a million scores": ("score = rng.random(10**6)", "lu.top_weights(score)"),
+    "`read_links`, 20,000 dates like `07/14/2017 02:40 AM`": (
+        "when = pd.Timestamp('2010') + pd.to_timedelta(rng.integers(0, 4e6, 20_000), 'm')\n"
+        "links = pd.DataFrame({'source': range(20_000), 'target': 0})\n"
+        "links.assign(time=when.strftime('%m/%d/%Y %I:%M %p')).to_csv('dates.csv', index=False)",
+        "lu.read_links('dates.csv')",
+    ),
+}
 
 
-def timed(folder, *command):
+def run(folder, *command, check=True):
     env = os.environ | {"PYTHONPATH": str(folder)}  # the copy's own packages, which we edit
-    run = partial(subprocess.run, command, cwd=folder, env=env, check=True, capture_output=True)
-    return seconds(run, budget=1e-9)  # once, since a second run may find less to do
+    del env["TQDM_DISABLE"]
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+    assert not (check and done.returncode), done.stdout[-5000:] + done.stderr[-5000:]
+    return done.stdout
+
+
+def timed(folder, *command, check=True):
+    """Once, since a second run may find less to do."""
+    return seconds(lambda: run(folder, *command, check=check), budget=1e-9)
+
+
+def second_call(folder, prepare, call):
+    clocked = f"start = time.perf_counter(); {call}; print(time.perf_counter() - start)"
+    return float(run(folder, sys.executable, "-c", "\n".join([SETUP, prepare, call, clocked])))
 
 
 def rows():
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
+        run(ROOT, *COURSE_COMMAND, "init", ours)
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(theirs, filter="data")
 
-        def course(*arguments):
-            return timed(folder, *COURSE_COMMAND, *arguments)
+        def builds(job, at_most):
+            peer = timed(theirs, *RELEASED_COMMAND, "book", "--offline")
+            own = timed(ours, *COURSE_COMMAND, "book", "--offline")
+            return beside(job, own, PEER, peer, at_most)
 
-        yield beside("`course init`", course("init", "."), "`course --help`", course("--help"))
-        first, again = course("book", "--offline"), course("book", "--offline")
-        yield beside("`course book`, from the cache", again, "the first build", first)
-        edits = [
-            ("chapter 5's text", "notebooks/05_fitness_and_aging.ipynb", "Allow", "Do allow"),
-            ("`pagerank.py`", "lecture_utils/analysis/pagerank.py", "\nimport ", "\n\nimport "),
-        ]
-        for what, file, old, new in edits:
-            path = Path(folder, file)
-            path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
-            edited = course("book", "--offline")
-            yield beside(
-                f"`course book`, after an edit to {what}", edited, "the first build", first
-            )
-        for name, *options in (["slides"], ["book", "--pdf"]):
-            job = f"`course {' '.join([name, *options])}`, from the cache"
-            yield beside(job, course(name, "--offline", *options), "`course book`", again)
+        yield builds("`course book`, the first build", at_most=1)
+        for what, (file, old, new) in EDITS.items():
+            for path in (ours / file, theirs / file):
+                text = path.read_text("utf-8")
+                assert old in text
+                path.write_text(text.replace(old, new, 1), "utf-8")
+            yield builds(f"`course book`, after an edit to {what}", at_most=0.5)
+
+        # The release's tests were not written for today's libraries, and so may fail.
+        tests, peer = timed(ours, *PYTEST), timed(theirs, *PYTEST, check=False)
+        *cells, _ = beside("`pytest`, after the book", tests, PEER, peer).cells
+        yield Row((*cells, "under 660 s"), tests < 660)
+        package = ["tests/analysis", "tests/models", "tests/data", *ours.glob("tests/test_*.py")]
+        yield within("The package's tests", timed(ours, *PYTEST, *package), 60)
+
+        for job, code in CALLS.items():
+            yield beside(job, second_call(ours, *code), PEER, second_call(theirs, *code), at_most=1)
+
+        lu.datasets.load("hepth").to_pandas().to_csv(ours / "hepth.csv", index=False)
+        report = timed(ours, *COURSE_COMMAND, "report", "hepth.csv", "--unit", "plain")
+        yield Row(("`course report` on hep-th", duration(report), "", "", ""), True)
