@@ -24,10 +24,10 @@ def twins(request):
 
 def test_years_as_dates_give_the_same_backtest(twins):
     numbered, dated = twins
-    expected = lu.backtest(numbered, 1999, 10, (5, 10), least=3)
-    for spans in [("10 years", ("5 years", "10 years")), (3650, (1825, 3650))]:
+    expected = lu.backtest(numbered, 1990, 5, (5, 10), least=2)
+    for spans in [("5 years", ("5 years", "10 years")), (1825, (1825, 3650))]:
         pd.testing.assert_frame_equal(
-            lu.backtest(dated, "1999", *spans, least=3), expected, rtol=1e-3
+            lu.backtest(dated, "1990", *spans, least=2), expected, rtol=1e-3
         )
 
 

@@ -17,7 +17,7 @@ def candidates(x):
 def plain_continuous(x, xmin):
     tail = x[x >= xmin]
     alpha = 1 + 1 / np.mean(np.log(tail / xmin))
-    return stats.kstest(tail, stats.pareto(alpha - 1, scale=xmin).cdf).statistic, alpha
+    return stats.ks_1samp(tail, stats.pareto.cdf, (alpha - 1, 0, xmin), method="asymp")[0], alpha
 
 
 def plain_discrete(x, xmin):

@@ -40,52 +40,79 @@ def choice_loglik(
     The derivative of ln L in the logarithm of any weight is its links won less those expected.
     Weights so far apart that rounding errors would decide give NaN.
     """
-    node, degree, age_bin, start, stop, openness = segments
-    n_rounds = len(first_link) - 1
-    # The sum of all weights changes only where a segment starts or stops.
-    weight, change = np.empty(len(node)), np.zeros(n_rounds + 1)
-    for s in range(len(node)):
-        own = weights.degree[degree[s]] * weights.age_bin[age_bin[s]] * weights.node[node[s]]
-        weight[s] = own * openness[s]
-        change[start[s]] += weight[s]
-        change[stop[s]] -= weight[s]
-
+    totals = _total_weights(segments, weights, n_rounds=len(first_link) - 1)
     reach, rise = _reach_and_rise(links, weights)
-    loglik = total = largest = 0.0
-    levels_so_far = np.zeros(n_rounds + 1)
-    for now in range(n_rounds):
-        total += change[now]
+    loglik = largest = 0.0
+    levels = np.empty(len(totals))
+    for now, total in enumerate(totals):
         largest = max(largest, total)
         if not total > LOST_IN_ROUNDING * largest:
             return np.nan
         first, last = first_link[now], first_link[now + 1]
-        level = _best_level(reach, rise, links.batch, first, last, total)
+        levels[now] = level = _best_level(reach, rise, links.batch, first, last, total)
         loglik += (last - first) * (math.log(level) + 1) - level * total
-        levels_so_far[now + 1] = levels_so_far[now] + level
         for link in range(first, last):
-            slope = 0.0  # of the two terms, in the logarithm of the target's weight
-            if reach[link]:
-                loglik += _no_repeat(level * reach[link], links.batch[link])
-                slope = _no_repeat_slope(level * reach[link], links.batch[link])
-                expected.degree[links.degree[link]] -= slope
-            if rise[link]:
-                loglik += _any_order(level * rise[link])
-                by_rise = _any_order_slope(level * rise[link])
-                k = links.middle_degree[link]
-                by_next = by_rise / (1 - weights.degree[k] / weights.degree[k + 1])
-                expected.degree[k + 1] -= by_next
-                expected.degree[k] += by_next - by_rise
-                slope += by_rise
-            expected.age_bin[links.age_bin[link]] -= slope
-            expected.node[links.node[link]] -= slope
+            reach[link] *= level
+            rise[link] *= level
 
-    for s in range(len(node)):
-        amount = weight[s] * (levels_so_far[stop[s]] - levels_so_far[start[s]])
-        expected.degree[degree[s]] += amount
-        expected.age_bin[age_bin[s]] += amount
-        expected.node[node[s]] += amount
+    loglik += _two_terms(links, reach, rise, weights, expected)
+    _add_expected(segments, weights, levels, expected)
     # At the best levels, as many links are expected as were made.
     return loglik if abs(expected.node.sum() / len(links.node) - 1) < 1e-3 else np.nan
+
+
+@compiled
+def _total_weights(segments: Segments, weights: Factors, n_rounds: int) -> Floats:
+    """Return each round's sum of weights, which changes only where a segment starts or stops."""
+    node, degree, age_bin, start, stop, openness = segments
+    of_degree, of_age, of_node = weights
+    change = np.zeros(n_rounds + 1)
+    for s in range(len(node)):
+        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * openness[s]
+        change[start[s]] += weight
+        change[stop[s]] -= weight
+    return np.cumsum(change[:-1])
+
+
+@compiled
+def _add_expected(segments: Segments, weights: Factors, levels: Floats, expected: Factors) -> None:
+    """A segment expects its weight times the sum of its rounds' levels."""
+    node, degree, age_bin, start, stop, openness = segments
+    of_degree, of_age, of_node = weights
+    by_degree, by_age, by_node = expected
+    so_far = np.zeros(len(levels) + 1)
+    for now, level in enumerate(levels):
+        so_far[now + 1] = so_far[now] + level
+    for s in range(len(node)):
+        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * openness[s]
+        amount = weight * (so_far[stop[s]] - so_far[start[s]])
+        by_degree[degree[s]] += amount
+        by_age[age_bin[s]] += amount
+        by_node[node[s]] += amount
+
+
+@compiled
+def _two_terms(links: Links, mu: Floats, a: Floats, weights: Factors, expected: Factors) -> float:
+    """Add up the two terms of all links, and take their slopes from the links ``expected``."""
+    node, degree, age_bin, batch, _, _, middle_degree = links
+    by_degree, by_age, by_node = expected
+    of_degree, total = weights.degree, 0.0
+    for link, k in enumerate(middle_degree):
+        slope = 0.0  # in the logarithm of the target's weight
+        if mu[link]:
+            total += _no_repeat(mu[link], batch[link])
+            slope = _no_repeat_slope(mu[link], batch[link])
+            by_degree[degree[link]] -= slope
+        if a[link]:
+            total += _any_order(a[link])
+            by_rise = _any_order_slope(a[link])
+            by_next = by_rise * of_degree[k + 1] / (of_degree[k + 1] - of_degree[k])
+            by_degree[k + 1] -= by_next
+            by_degree[k] += by_next - by_rise
+            slope += by_rise
+        by_age[age_bin[link]] -= slope
+        by_node[node[link]] -= slope
+    return total
 
 
 @compiled
