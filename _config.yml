@@ -54,4 +54,3 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
-    numfig: false  # the text points to a figure by its place, as it must in JupyterLab

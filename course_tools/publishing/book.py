@@ -71,6 +71,11 @@ def _write_on_all_cores(app: Sphinx, env: BuildEnvironment) -> None:
         app.parallel = os.process_cpu_count() or 1
 
 
+def _number_no_figures(app: Sphinx, config: Config) -> None:
+    """The text points to a figure by its place, as it must in JupyterLab."""
+    config.numfig = False  # jupyter-book's extension for LaTeX overrules _config.yml
+
+
 def _allow_empty_lists(app: Sphinx, config: Config) -> None:
     """Let the page that lists the exercises stand in an edition that has none yet."""
     config.suppress_warnings = [*config.suppress_warnings, "etoc.tableofcontents"]
@@ -128,6 +133,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     """Register with Sphinx."""
     app.add_config_value("course_extras", [], "env")  # files that will lie beside the pages
     app.connect("config-inited", _prepare_execution)
+    app.connect("config-inited", _number_no_figures, priority=900)
     app.connect("config-inited", _allow_empty_lists)
     app.connect("config-inited", _set_launch_buttons)
     app.connect("doctree-read", links.fit_links, priority=100)  # before downloads are collected

@@ -33,6 +33,7 @@ def alarms(nets, **options):
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.rates
 def test_false_alarms(habit):
     rng = np.random.default_rng(0)
     nets = [without_discoverers(habit, rng) for _ in range(60)]

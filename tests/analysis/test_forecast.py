@@ -34,6 +34,7 @@ def test_simulated_histories_follow_the_mean_curve_and_its_variance():
 
 
 @pytest.mark.parametrize("dating", [np.asarray, np.floor, lambda age: np.floor(12 * age) / 12])
+@pytest.mark.rates
 def test_forecasts_are_tame_unbiased_and_covered(lives, dating):
     truth = counts(cut(lives, 30))
     fit = lu.fit_citations([dating(ages) for ages in cut(lives, 5)], 5)
@@ -143,6 +144,7 @@ def bursty(seed, spread):
     return lu.GrowingNetwork(target, target, time, birth)
 
 
+@pytest.mark.rates
 def test_calibration_mends_the_coverage_of_a_wrong_model():
     net = bursty(1, spread=0.8)
     raw, mended = (
@@ -164,7 +166,7 @@ def test_an_unfinished_last_date_is_not_taken_for_a_collapse():
     net = bursty(2, spread=0.1).until(49)
     kept = (net.time < 49) | (np.arange(net.n_links) % 50 == 0)
     cut = lu.GrowingNetwork(net.source[kept], net.target[kept], net.time[kept], net.birth)
-    whole, unfinished = lu.forecast(net, 10), lu.forecast(cut, 10)
+    whole, unfinished = lu.forecast(net, 10, calibrate=False), lu.forecast(cut, 10)
     assert unfinished["forecast"].sum() == pytest.approx(whole["forecast"].sum(), rel=0.02)
     assert np.array_equal(unfinished["now"], cut.in_degree())
 

@@ -77,6 +77,7 @@ def test_the_gradient(rules):
     ],
     ids=str,
 )
+@pytest.mark.rates
 def test_verdicts_in_known_worlds(world):
     """One run in five may err, since each test has a small chance of a false alarm."""
     truth = [world.exponent > 0, world.aging is not None, world.fitness is not None]

@@ -7,6 +7,7 @@ from lecture_utils.analysis.power_law import resampling
 
 
 @pytest.mark.parametrize("discrete, xmin", [(False, 1), (True, 1), (False, None)])
+@pytest.mark.rates
 def test_a_true_power_law_is_rejected_one_time_in_ten(discrete, xmin):
     rng = np.random.default_rng(1)
     draw = (lambda: rng.zipf(2.2, 200)) if discrete else (lambda: 1 + rng.pareto(1.5, 200))

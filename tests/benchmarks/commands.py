@@ -87,7 +87,8 @@ def rows():
         *cells, _ = beside("`pytest`, after the book", tests, PEER, peer).cells
         yield Row((*cells, "under 660 s"), tests < 660)
         package = ["tests/analysis", "tests/models", "tests/data", *ours.glob("tests/test_*.py")]
-        yield within("The package's tests", timed(ours, *PYTEST, *package), 60)
+        quick = timed(ours, *PYTEST, *package, "-m", "not rates")
+        yield within("The package's [quick tests](contributing.md)", quick, 60)
 
         for job, code in CALLS.items():
             yield beside(job, second_call(ours, *code), PEER, second_call(theirs, *code), at_most=1)

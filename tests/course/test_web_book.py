@@ -74,7 +74,7 @@ def test_a_page_is_whole_light_and_fits_a_phone(site, tab, path):
     for image in tab.locator(".cell_output img").all():
         assert image.evaluate("image => image.naturalWidth > 0 && image.alt.includes(' ')")
         assert image.evaluate("image => !!image.closest('.simulator, figure:has(figcaption)')")
-    assert tab.locator(".tag_claim, details[open]:has-text('Hint 1')").count() == 0
+    assert tab.locator(".tag_claim, .caption-number, details[open]:has-text('Hint 1')").count() == 0
 
 
 @pytest.mark.parametrize("path", [p for p in CHAPTERS if p in PAGES], ids=name_of)
