@@ -4,8 +4,8 @@ On a planet of 40,000 airports, each new airport opened one route, to an older o
 fears that a single hub will end up with nearly all routes.
 
 Growth began with two linked airports. A newcomer chose airport $i$ with a chance in proportion to
-$k_i^\gamma$. Here $k_i$ is the whole degree, which counts the airport's own first route.
-**The exponent $\gamma$ is hidden.**
+$k_i^\nu$. Here $k_i$ is the whole degree, which counts the airport's own first route.
+**The exponent $\nu$ is hidden.**
 
 Chapter 4 shows how to measure a kernel, and chapter 14 what follows from its exponent.
 """
@@ -21,19 +21,19 @@ net = lu.read_links("kernel_links.csv", births="kernel_nodes.csv")
 net
 """
 QUESTIONS = [
-    Number("gamma", r"What is $\gamma$? You may be off by 0.05.", atol=0.05, points=5),
+    Number("nu", r"What is $\nu$? You may be off by 0.05.", atol=0.05, points=5),
     Number(
         "next",
         "What is the chance that the next route goes to the largest airport (to one given airport, "
         "if several tie)? You may be off by 25%.",
         rtol=0.25,
         points=3,
-        needs="gamma",
+        needs="nu",
     ),
     Written(
         "fate",
         "Advise the regulator. Derive from the rate equation how the largest degree grows with "
-        r"time for your $\gamma$. Could the error of your estimate change the advice?",
+        r"time for your $\nu$. Could the error of your estimate change the advice?",
         points=2,
     ),
 ]
@@ -44,4 +44,4 @@ def grow(rng: np.random.Generator) -> World:
     net = lu.nonlinear_attachment(AIRPORTS, exponent, seed=rng)
     weight = net.degree() ** exponent
     tables = network_tables(net, name_nodes("A", AIRPORTS, rng), rng)
-    return World(tables, {"gamma": exponent, "next": weight.max() / weight.sum()})
+    return World(tables, {"nu": exponent, "next": weight.max() / weight.sum()})

@@ -186,7 +186,7 @@ class Timeline:
 
     @cached_property
     def tick(self) -> float:
-        """The shortest gap between the times of two links, or 1 if they all share one."""
+        """The shortest gap between the times of two links, or one step if they all share one."""
         times = np.unique(self.time)
         gaps = np.diff(times)
         gaps = gaps[self.tidy(gaps) > 0]

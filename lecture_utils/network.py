@@ -285,7 +285,8 @@ class GrowingNetwork:
 
         The arguments, the rules and the errors are those of :func:`read_links`. ``births`` is a
         table, or a Series or dictionary from names to births. Names keep their type, unless
-        numbers and text are mixed: then all become text.
+        numbers and text are mixed: then all become text. A column called exactly ``source``,
+        ``target`` or ``time`` has that role, even beside others of a usual name.
 
         Examples
         --------

@@ -151,9 +151,9 @@ def kernel(given):
     net = given["net"]
     bins = lu.attachment_kernel(net).query("links >= 10")
     x, y = np.log(bins["degree"] + 1), np.log(bins["rate"])
-    gamma = np.polyfit(x, y, 1, w=np.sqrt(bins["links"]))[0]
-    weight = net.degree() ** gamma
-    return {"gamma": gamma, "next": weight.max() / weight.sum()}
+    nu = np.polyfit(x, y, 1, w=np.sqrt(bins["links"]))[0]
+    weight = net.degree() ** nu
+    return {"nu": nu, "next": weight.max() / weight.sum()}
 
 
 METHODS = offset, tail, aging, model, triangles, forecast, underrated, discoverers, kernel

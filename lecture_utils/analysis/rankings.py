@@ -128,7 +128,8 @@ def time_balance(
     running_total = np.append(0, np.cumsum(weights))
     counts = np.diff(np.interp(borders, cohorts, running_total[cohorts]))
 
-    # A count sums weights times memberships. Its variance by chance is the product of two spreads.
+    # A count is the sum of w m over the nodes, where m is a node's share in the group. With the
+    # weights w shuffled, its variance is var(w) times the sum of (m - mean m)^2.
     cuts = np.union1d(cohorts, borders)
     cohort_size = np.diff(cohorts)[np.searchsorted(cohorts, cuts[:-1], side="right") - 1]
     membership_spread = np.sum(np.diff(cuts) ** 2 / cohort_size) / groups - n / groups**2

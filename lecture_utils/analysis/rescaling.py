@@ -41,7 +41,8 @@ def rescale(score: ArrayLike, birth: ArrayLike, window: int = 1000) -> Floats:
     """
     scores, births = scores_and_births(score, birth)
     window = min(whole_number("window", window, least=2), len(scores))
-    # The squares must neither overflow nor vanish. Scaling by a power of two changes no digit.
+    # The squares must neither overflow nor vanish. So we bring the largest score to 2^450, where
+    # a float's range ends at 2^1024. Scaling by a power of two changes no digit.
     _, exponent = np.frexp(np.abs(scores).max(initial=0))
     scores = scores * 2.0 ** min(450 - int(exponent), 1000)
     if np.all(births[:-1] <= births[1:]):  # the usual case, in which sorting would take most time

@@ -1,4 +1,4 @@
-"""Simulators, plots, exercise checks and the ``course`` command."""
+"""Simulators, plots, questions, exercise checks, and the findings of a report."""
 
 # Environment variables that the book build sets
 STATIC_SWITCH = "LECTURE_UTILS_STATIC"  # a web page has no kernel, so sliders are drawn in advance

@@ -122,7 +122,7 @@ def expect(
     result = call(answer, *arguments)
     if _matches(result, equals, rtol, atol):
         return
-    hint = _wrong_form(result, equals) or hint or _how_far(result, equals)
+    hint = _wrong_form(result, equals) or hint or _how_far(result, equals, rtol, atol)
     named = (
         text for text, value in (mistakes or {}).items() if _matches(result, value, rtol, atol)
     )
@@ -154,7 +154,7 @@ def _wrong_form(result: Any, wanted: Any) -> str:
     return f"It should return {'one number' if want == () else f'values of shape {want}'}."
 
 
-def _how_far(result: Any, wanted: Any) -> str:
+def _how_far(result: Any, wanted: Any, rtol: float, atol: float) -> str:
     """Say something true about a wrong result, without giving the right one away."""
     if isinstance(wanted, str):
         return "That is not the right answer for these inputs."
@@ -169,7 +169,7 @@ def _how_far(result: Any, wanted: Any) -> str:
     if np.allclose(have, -want):
         return "The sign is wrong."
     if have.ndim:
-        place = np.argwhere(~np.isclose(have, want, rtol=1e-4))[:1].ravel().tolist()
+        place = np.argwhere(~np.isclose(have, want, rtol, atol))[:1].ravel().tolist()
         return f"The first entry that is off is {place}. Work that one out by hand."
     return f"That is too {'high' if have > want else 'low'}. Work this case out by hand."
 

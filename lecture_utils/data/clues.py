@@ -24,24 +24,25 @@ def konect_layout(lines: Lines, wanted: Wanted, untimed: bool) -> Layout:
     return Layout(" ", number - 1, max(len(row), 2), places)
 
 
-def doubt_the_order(links: pd.DataFrame) -> None:
+def doubt_the_order(links: pd.DataFrame, places: dict[str, int]) -> None:
     """Stop if three columns seem not to be the source, the target and the time."""
     links = links.iloc[:: 1 + len(links) // 20_000].apply(lambda column: column.str.strip())
     source, target, time = (links[role] for role in ("source", "target", "time"))
-    first, second, third = (links[role].str.fullmatch(CALENDAR_TIME).all() for role in links)
+    like_dates = {role: links[role].str.fullmatch(CALENDAR_TIME).all() for role in links}
     numbers = links.apply(pd.to_numeric, errors="coerce")
     rising = {role: numbers[role].is_monotonic_increasing for role in links}
     # The two ends of links share names, and times seldom match them.
     shares_names = time.isin(target).mean() > 0.3 and source.isin(target).mean() < 0.1
     few_values = numbers["time"].abs().max() <= 10 and len(links) >= 50 and not rising["time"]
     only_signs = numbers["time"].isin([-1, 1]).all() and (numbers["time"] < 0).any()
-    dates_elsewhere = first != second and not third
+    dates_elsewhere = like_dates["source"] != like_dates["target"] and not like_dates["time"]
     time_comes_first = shares_names and rising["source"] and not rising["time"]
 
     if dates_elsewhere or time_comes_first:
-        doubt = f"column {int(second)} looks more like a time than column 2 does"
+        rival = places["target" if like_dates["target"] else "source"]
+        doubt = f"column {rival} looks more like a time than column {places['time']} does"
     elif few_values or only_signs:
-        doubt = "column 2 looks more like a sign, a rating or a weight than a time"
+        doubt = f"column {places['time']} looks more like a sign, a rating or a weight than a time"
     else:
         return
     raise ValueError(f"it has no header, and {doubt}. Give source=, target=, time= as positions")

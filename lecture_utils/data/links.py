@@ -166,7 +166,7 @@ def _read(
             table.refuse_doubtful_comments(notes, layout)
         frame = table.read_columns(text, lines, layout)
         if "time" in frame and wanted["time"] is None and not (layout.header or is_konect):
-            clues.doubt_the_order(frame)
+            clues.doubt_the_order(frame, layout.columns)
     headings = {
         role: layout.header[place] for role, place in layout.columns.items() if layout.header
     }

@@ -16,7 +16,8 @@ from lecture_utils.arguments import Floats, Integers
 from lecture_utils.models import link_set, sum_tree
 from lecture_utils.progress import in_chunks
 
-# Compiled with sum_tree.py 01d7c7a6 and link_set.py 5338e906 (see book/contributing.md).
+# numba compiles anew only when this file changes, hence the checksums of the files it calls:
+# sum_tree.py 4decd91b, link_set.py 2bb24cc8
 
 NOBODY = -1
 

@@ -4,7 +4,7 @@ A Python set cannot be kept between compiled calls. So each source has a small h
 a stretch of one long array. A target goes in the slot that its number points to, or in the next
 one that is free.
 
-After an edit here, save choice.py too, or numba keeps its old compiled code.
+After an edit here, renew the checksum in choice.py, as a test will ask.
 """
 
 from typing import NamedTuple

@@ -8,7 +8,8 @@ from lecture_utils.models import sum_tree
 from lecture_utils.network import GrowingNetwork
 from lecture_utils.progress import in_chunks
 
-# Compiled with sum_tree.py 01d7c7a6 (see book/contributing.md).
+# numba compiles anew only when this file changes, hence the checksum of the file it calls:
+# sum_tree.py 4decd91b
 
 MAX_NODES = 30_000_000
 

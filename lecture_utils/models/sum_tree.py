@@ -8,7 +8,7 @@ For the weights 3, 1, 0 and 2::
     entries 2, 3:     4     2
     entries 4 to 7:  3 1   0 2
 
-After an edit here, save choice.py and nonlinear.py too, or numba keeps their old compiled code.
+After an edit here, renew the checksums in choice.py and nonlinear.py, as a test will ask.
 """
 
 import numba

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from lecture_utils.arguments import Floats, Numbers
-from lecture_utils.clock import as_days
+from lecture_utils.clock import CALENDAR, as_days
 
-STEPS = ["year", "month", "day"]
+STEPS = list(CALENDAR)
 FORMATS = {
     "year": ["%Y"],
     "month": ["%Y %m", "%m %Y", "%b %Y", "%Y %b"],

@@ -130,7 +130,7 @@ def test_the_spread_is_that_of_the_nodes_that_got_into_the_data():
     model = Model(Exposure.of(ALL.grow(0)[0]))
     model.data = model.data._replace(early=early[seen], early_exposure=np.ones(seen.sum()))
     parameters = model.neutral()
-    parameters[model.spread] = 4
+    parameters[model.spread_place] = 4
     truth = stats.variation(fitness[seen])
     assert truth < 2
     assert model.fitness_spread(parameters) == pytest.approx(truth, rel=0.02)

@@ -59,3 +59,8 @@ def test_rejects_insists_on_the_diagnosis():
 def test_an_unforeseen_mistake_still_gets_a_true_remark(result, wanted, saying):
     with pytest.raises(WrongAnswer, match=re.escape(saying)):
         expect(lambda: result, equals=wanted)
+
+
+def test_the_entry_that_is_named_is_off_by_the_checks_own_tolerance():
+    with pytest.raises(WrongAnswer, match=re.escape("first entry that is off is [1]")):
+        expect(lambda: [1.005, 3], equals=[1, 2], rtol=0.01)

@@ -53,6 +53,13 @@ def test_columns_without_a_header_that_seem_out_of_order(read, content, doubt):
         read(content)
 
 
+def test_a_doubt_names_the_columns_where_they_stand(read):
+    with pytest.raises(ValueError, match="column 0 looks more like a sign"):
+        read("-1 0 1\n1 0 2", source=1, target=2)
+    with pytest.raises(ValueError, match="column 0 looks more like a time than column 2"):
+        read("2020-01-05,11,12\n2020-01-07,12,13", target=0)
+
+
 def test_positions_settle_a_doubt(read):
     assert rows(read("1241345679 11 12", time=0)) == [["11", "12", 1241345679]]
     assert rows(read("0 1 -1", time=2)) == [["0", "1", -1]]

@@ -1,7 +1,5 @@
 """Does surprisal last, and does it predict?"""
 
-import itertools
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -131,4 +129,4 @@ def persistence(
         table = discoveries(piece, top, first)
         scores[part] = table["surprisal"][table["links"] >= least]
     correlation = pd.DataFrame(scores).corr(min_periods=3).to_numpy()
-    return np.array([correlation[pair] for pair in itertools.combinations(scores, 2)])
+    return correlation[np.triu_indices(parts, k=1)]

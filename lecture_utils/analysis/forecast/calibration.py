@@ -26,11 +26,11 @@ FEWEST_CHECKS = 30
 def forecast(net: GrowingNetwork, horizon: Span, calibrate: bool = True) -> pd.DataFrame:
     """Forecast each node's in-degree one ``horizon`` after the last link, with a 90% interval.
 
-    The forecast is the median under chapter 8's model, with a prior learned from all nodes. The
+    The forecast is that of :meth:`CitationFit.predict`, with a prior learned from all nodes. The
     interval is then widened, or narrowed, by as much as the same forecast would have needed from
-    1, 1.5 and 2 horizons earlier. A last date with under a quarter of the links of the one before
-    counts as unfinished, and is not learned from. See Wang et al. (2013) for the model, and Romano
-    et al. (2019) for the correction.
+    1, 1.5 and 2 horizons earlier. If the last date but one has 100 links or more, and the last
+    under a quarter as many, the last counts as unfinished, and is not learned from. See Wang et al.
+    (2013) for the model, Romano et al. (2019) for the correction, and chapter 8.
 
     Parameters
     ----------

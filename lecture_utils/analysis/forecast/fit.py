@@ -9,6 +9,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from lecture_utils.analysis.forecast import posterior
 from lecture_utils.analysis.forecast.histories import Citations, on_the_grid, per_paper
 from lecture_utils.analysis.forecast.maximum import most_likely
 from lecture_utils.analysis.forecast.posterior import Draws, even_quantiles, posterior_draws
@@ -60,8 +61,9 @@ class CitationFit:
     def predict(self, age: ArrayLike) -> Floats:
         """Forecast the total citations by ``age``: one age, or one per paper, up to ``np.inf``.
 
-        The forecast is as likely to be too high as too low, since the mean can be infinite. For an
-        age that was observed, it is the true count. A negative age raises a ``ValueError``.
+        It is the median, over the plausible parameters, of the expected total; the mean over them
+        can be infinite. For an age that was observed, it is the true count. A negative age raises
+        a ``ValueError``.
         """
         totals = []
         for so_far, growth in self._growth(age):
@@ -76,12 +78,12 @@ class CitationFit:
         """
         level = between("level", level, 0, 0.99)
         tails = [(1 - level) / 2, (1 + level) / 2]
-        chances = even_quantiles(3)
+        luck, chances = map(even_quantiles, [posterior.GAMMA_LUCK, posterior.POISSON_LUCK])
         ends = []
         for so_far, growth in self._growth(age):
             # The links to come are negative binomial: Poisson, with a gamma-distributed mean.
             counts, which = np.unique(so_far, return_inverse=True)
-            gammas = scipy.special.gammaincinv(self.offset + counts[:, None], even_quantiles(2))
+            gammas = scipy.special.gammaincinv(self.offset + counts[:, None], luck)
             with np.errstate(over="ignore"):
                 means = gammas[which] * growth
             gains = _poisson_quantiles(means, chances, scipy.special.ndtri(chances))

@@ -16,6 +16,7 @@ from lecture_utils.progress import in_chunks
 N_DRAWS = 128
 N_KNOTS = 96  # the most ages at which the likelihood is tabulated
 SAMPLE_SIZE = 2000  # the most papers from which the prior is learned
+CELL, FITNESS, GAMMA_LUCK, POISSON_LUCK = range(4)  # the dimensions of a draw
 
 
 class Prior(NamedTuple):
@@ -75,10 +76,11 @@ class Draws(NamedTuple):
 def even_quantiles(dimension: int) -> Floats:
     """Stand in for uniform random numbers, so that a forecast needs no seed.
 
-    Each dimension has the same evenly spaced values, in an order unrelated to the others'.
+    Each dimension has the same evenly spaced values, in an order unrelated to the others'. The
+    first has them sorted, and the others follow the fractions of the multiples of a root.
     """
-    irrational_steps = np.arange(1, N_DRAWS + 1) * np.sqrt([1, 2, 3, 7][dimension]) % 1
-    ranks = np.argsort(np.argsort(irrational_steps, stable=True))
+    fractions = np.arange(1, N_DRAWS + 1) * np.sqrt([1, 2, 3, 7][dimension]) % 1
+    ranks = np.argsort(np.argsort(fractions, stable=True))
     return (ranks + 0.5) / N_DRAWS
 
 
@@ -214,8 +216,8 @@ def posterior_draws(data: Citations, offset: float, examples: Integers | None = 
 
     distinct, which = data.distinct()
     counts, which_count = np.unique(distinct.counts, return_inverse=True)
-    gammas = scipy.special.gammaincinv(prior.shape + counts[:, None], even_quantiles(1))
-    quantiles = even_quantiles(0)
+    gammas = scipy.special.gammaincinv(prior.shape + counts[:, None], even_quantiles(FITNESS))
+    quantiles = even_quantiles(CELL)
     cell = np.empty((len(distinct.counts), N_DRAWS), np.int16)  # small types, to save memory
     fitness = np.empty(cell.shape, np.float32)
     for papers in in_chunks(len(cell), size=200, unit="paper"):

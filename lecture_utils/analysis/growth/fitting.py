@@ -39,6 +39,7 @@ class Optimiser:
         self.typical_age = float(np.exp(np.average(np.log(age), weights=gained)))
         self.trend_steps = _trend_steps(likelihood) * form.has_fitness
         # Each shared parameter is searched as ln(1 + value / unit), which can reach zero exactly.
+        # A unit is a value too small to matter much, and beyond the largest, little changes.
         units = Shared(0.1 / (1 + degree.mean()), rate=0.01 / age.max(), rise=0.3, floor=1e-12)
         largest = Shared(1e9, rate=30 / age.min(), rise=1e4, floor=1e4)
         self.units = np.array(units)
@@ -78,9 +79,9 @@ class Optimiser:
         for _ in range(MAX_RUNS):
             last, point = point, self._run(point)
             if point.loglik - last.loglik < TOLERANCE:
-                # What Newton's step in any one fitness would still gain
+                # At an optimum, Newton's step in any one fitness would gain less than 1 in ln L.
                 gains = (self._node_steps(point) * point.gradient.log_fitness) ** 2 / 2
-                return point if gains.max() < 100 * TOLERANCE else None
+                return point if gains.max() < 1 else None
         return None
 
     def _guess(self, log_fitness: Floats, shared: Shared) -> Point:

@@ -25,8 +25,8 @@ def attachment_kernel(net: GrowingNetwork) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        One row for each bin of degrees: single degrees up to 5, then each about 1.4 times as wide
-        as the last. ``degree`` is the bin's mean, ``links`` counts the links that it won, and
+        One row for each bin of degrees: single degrees up to 5, then bins that each begin about
+        1.4 times as high. ``degree`` is the bin's mean, ``links`` counts the links that it won, and
         ``rate`` is its attractiveness, relative to the lowest bin that won any.
 
     Raises
@@ -137,4 +137,4 @@ def empirical_relevance(
     ages = 1 + np.flatnonzero(reached[1:])
     by_age = pd.Series(sums[ages] / reached[ages], pd.Index(ages * window, name="age"))
     total = np.bincount(history.nodes[history.owner], relevance, net.n_nodes)
-    return Relevance(by_age, total.astype(float) * window)
+    return Relevance(by_age, total * window)

@@ -41,7 +41,7 @@ def choice_loglik(
     Weights so far apart that rounding errors would decide give NaN.
     """
     totals = _total_weights(segments, weights, n_rounds=len(first_link) - 1)
-    reach, rise = _reach_and_rise(links, weights)
+    mu, a = _mu_and_a(links, weights)
     loglik = largest = 0.0
     levels = np.empty(len(totals))
     for now, total in enumerate(totals):
@@ -49,13 +49,13 @@ def choice_loglik(
         if not total > LOST_IN_ROUNDING * largest:
             return np.nan
         first, last = first_link[now], first_link[now + 1]
-        levels[now] = level = _best_level(reach, rise, links.batch, first, last, total)
+        levels[now] = level = _best_level(mu, a, links.batch, first, last, total)
         loglik += (last - first) * (math.log(level) + 1) - level * total
         for link in range(first, last):
-            reach[link] *= level
-            rise[link] *= level
+            mu[link] *= level
+            a[link] *= level
 
-    loglik += _two_terms(links, reach, rise, weights, expected)
+    loglik += _two_terms(links, mu, a, weights, expected)
     _add_expected(segments, weights, levels, expected)
     # At the best levels, as many links are expected as were made.
     return loglik if abs(expected.node.sum() / len(links.node) - 1) < 1e-3 else np.nan
@@ -64,11 +64,11 @@ def choice_loglik(
 @compiled
 def _total_weights(segments: Segments, weights: Factors, n_rounds: int) -> Floats:
     """Return each round's sum of weights, which changes only where a segment starts or stops."""
-    node, degree, age_bin, start, stop, openness = segments
+    node, degree, age_bin, start, stop, open_share = segments
     of_degree, of_age, of_node = weights
     change = np.zeros(n_rounds + 1)
     for s in range(len(node)):
-        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * openness[s]
+        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * open_share[s]
         change[start[s]] += weight
         change[stop[s]] -= weight
     return np.cumsum(change[:-1])
@@ -77,14 +77,14 @@ def _total_weights(segments: Segments, weights: Factors, n_rounds: int) -> Float
 @compiled
 def _add_expected(segments: Segments, weights: Factors, levels: Floats, expected: Factors) -> None:
     """A segment expects its weight times the sum of its rounds' levels."""
-    node, degree, age_bin, start, stop, openness = segments
+    node, degree, age_bin, start, stop, open_share = segments
     of_degree, of_age, of_node = weights
     by_degree, by_age, by_node = expected
     so_far = np.zeros(len(levels) + 1)
     for now, level in enumerate(levels):
         so_far[now + 1] = so_far[now] + level
     for s in range(len(node)):
-        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * openness[s]
+        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * open_share[s]
         amount = weight * (so_far[stop[s]] - so_far[start[s]])
         by_degree[degree[s]] += amount
         by_age[age_bin[s]] += amount
@@ -105,32 +105,30 @@ def _two_terms(links: Links, mu: Floats, a: Floats, weights: Factors, expected: 
             by_degree[degree[link]] -= slope
         if a[link]:
             total += _any_order(a[link])
-            by_rise = _any_order_slope(a[link])
-            by_next = by_rise * of_degree[k + 1] / (of_degree[k + 1] - of_degree[k])
+            by_a = _any_order_slope(a[link])
+            by_next = by_a * of_degree[k + 1] / (of_degree[k + 1] - of_degree[k])
             by_degree[k + 1] -= by_next
-            by_degree[k] += by_next - by_rise
-            slope += by_rise
+            by_degree[k] += by_next - by_a
+            slope += by_a
         by_age[age_bin[link]] -= slope
         by_node[node[link]] -= slope
     return total
 
 
 @compiled
-def _reach_and_rise(links: Links, weights: Factors) -> tuple[Floats, Floats]:
+def _mu_and_a(links: Links, weights: Factors) -> tuple[Floats, Floats]:
     """Return each link's mu and a, at a level of 1."""
-    reach, rise = np.empty(len(links.node)), np.zeros(len(links.node))
+    mu, a = np.empty(len(links.node)), np.zeros(len(links.node))
     for link, k in enumerate(links.middle_degree):
         own = weights.age_bin[links.age_bin[link]] * weights.node[links.node[link]]
-        reach[link] = own * weights.degree[links.degree[link]] * links.share[link]
+        mu[link] = own * weights.degree[links.degree[link]] * links.share[link]
         if links.doubt[link]:
-            rise[link] = own * (weights.degree[k + 1] - weights.degree[k]) * links.doubt[link]
-    return reach, rise
+            a[link] = own * (weights.degree[k + 1] - weights.degree[k]) * links.doubt[link]
+    return mu, a
 
 
 @compiled
-def _best_level(
-    reach: Floats, rise: Floats, batch: Floats, first: int, last: int, total: float
-) -> float:
+def _best_level(mu: Floats, a: Floats, batch: Floats, first: int, last: int, total: float) -> float:
     """Solve level * total = links + the slopes of the two terms, by the secant method.
 
     This runs for every round of every evaluation, in compiled code, which cannot call SciPy.
@@ -140,8 +138,8 @@ def _best_level(
     for _ in range(30):
         gap = last - first - level * total
         for link in range(first, last):
-            gap += _no_repeat_slope(level * reach[link], batch[link]) if reach[link] else 0.0
-            gap += _any_order_slope(level * rise[link])
+            gap += _no_repeat_slope(level * mu[link], batch[link]) if mu[link] else 0.0
+            gap += _any_order_slope(level * a[link])
         if gap <= 0 or gap >= earlier_gap:
             break
         step = gap * (level - earlier) / (earlier_gap - gap)

@@ -161,11 +161,12 @@ def _p_values(fits: Fits) -> dict[str, float]:
     def tail(degrees_of_freedom: int, without: Fit) -> float:
         return scipy.special.chdtrc(max(degrees_of_freedom, 1), fits.deviance(without))
 
+    # Attachment adds two parameters, the exponent and the offset, and fitness adds its spread.
     # Only a rising kernel counts, and no spread lies below zero: each halves its tail.
     is_rising = fits.full.parameters[EXPONENT] > 0
     p_values = {
         "attachment": tail(2, fits.no_attachment) / 2 if is_rising else 1,
-        "aging": tail(len(fits.full.model.aging), fits.no_aging),
+        "aging": tail(len(fits.full.model.aging_places), fits.no_aging),
         "fitness": tail(1, fits.no_fitness) / 2,
     }
     return {name: max(float(p), SMALLEST_P) for name, p in p_values.items()}
@@ -183,6 +184,7 @@ def _explain(net: GrowingNetwork, fits: Fits, report: Callable[[int], None]) -> 
     fitness = _fitness(fits, p_values["fitness"])
     report(4)
 
+    # Attachment and fitness together, with their three parameters
     unequal = scipy.special.chdtrc(3, fits.deviance(fits.only_aging)) < LEVEL
     confounded = unequal and not (attachment.found or fitness.found)
     mean, low, high = _node_fitness(net, fits.full)

@@ -82,7 +82,8 @@ class Exposure(NamedTuple):
         links = _links(history, received, targets, batch_size * no_repeats, turn)
 
         unexplained = np.bincount(received.node[~explained], minlength=n_nodes)
-        # A node was on offer for an unknown part of its first date, so those links count half.
+        # A node was on offer for an unknown part of its first date, so those links count half,
+        # rounded down to the whole number that the evidence needs.
         early = unexplained // 2
         return cls(
             nodes=history.nodes,
@@ -130,7 +131,9 @@ def _links(
     batch[batch <= 1] = 0
     # Despite a repeat by mistake, a node's shares add up to no more than the round.
     share = np.minimum(batch / history.links[link_round], 1 / targets.gained) * targets.openness
-    # The more of a round's turns a node wins, the less doubt there is about which.
+    # A node wins g of a round's turns, each of length t. Drawn without replacement, their times
+    # add up to (1 - g t) (1 + t) times the variance of g uniform ones. The term for the unknown
+    # order is about a^2 times that variance, so we scale a by the root.
     variance = (1 - targets.gained * turn[link_round]).clip(min=0) * (1 + turn[link_round])
     doubt = np.sqrt(variance) * targets.openness
     links = Links(node, targets.degree, targets.age_bin, batch, share, doubt, targets.middle_degree)

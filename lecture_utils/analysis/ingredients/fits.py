@@ -52,8 +52,8 @@ def fit_all(data: Exposure, report: Callable[[int], None]) -> Fits:
         only_aging, no_fitness = _without_fitness(Model(data, smooth=False))
     report(1)
     kernel = [EXPONENT, LOG_OFFSET]
-    aging = only_aging.model.aging.tolist()
-    spread = only_aging.model.spread
+    aging = only_aging.model.aging_places.tolist()
+    spread = only_aging.model.spread_place
 
     # The likelihood can have two peaks, snowball and talent, so we start from both sides.
     snowball = _refit(no_fitness, {spread: 0.3}, free=[*kernel, HEAD_START, *aging, spread])
@@ -89,11 +89,11 @@ def _refit(start: Fit, changes: dict[int, float], free: list[int], to_beat: floa
 def _try_mixture(single: Fit) -> Fit:
     """Add a second component if it pays. Fitness that is not gamma would pass for attachment."""
     model = single.model
-    spread = single.parameters[model.spread]
+    spread = single.parameters[model.spread_place]
     if abs(spread) < 0.1:
         return single
     first = single.parameters.copy()
-    first[model.spread] = 0.8 * spread
+    first[model.spread_place] = 0.8 * spread
     second = np.empty(3)  # rarer and fitter
     second[LOG_WEIGHT] = -1
     second[LOG_MEAN] = 0.9 * min(abs(spread), 1.5)
@@ -122,7 +122,7 @@ def _blur(fit: Fit) -> float:
 def _without_fitness(model: Model) -> tuple[Fit, Fit]:
     """Fit aging alone, and then aging with attachment."""
     guess = np.ones(len(model.data.won))
-    only_aging = maximise(model, model.neutral(), guess, np.append(HEAD_START, model.aging))
+    only_aging = maximise(model, model.neutral(), guess, np.append(HEAD_START, model.aging_places))
     start = only_aging.parameters.copy()
     start[EXPONENT] = 0.7
     return only_aging, maximise(model, start, guess, np.arange(model.n_shared))
@@ -131,6 +131,6 @@ def _without_fitness(model: Model) -> tuple[Fit, Fit]:
 def _misses_the_ages(fit: Fit) -> bool:
     """Tell by Pearson's test whether the links' ages stray from what the fit expects."""
     won, expected = fit.model.won.age_bin, fit.optimum.expected_by_age
-    spare = np.sum(expected > 0) - len(fit.model.aging) - 1
+    spare = np.sum(expected > 0) - len(fit.model.aging_places) - 1
     misfit = np.sum((won - expected) ** 2 / (expected + 1))
     return bool(spare > 0 and scipy.special.chdtrc(spare, misfit) < 0.01)

@@ -43,9 +43,9 @@ class Model:
         self.data = data
         self.degrees = np.arange(data.segments.degree.max() + 1.0)
         self.basis = _aging_basis(data, smooth)
-        self.aging = np.arange(3, 3 + self.basis.shape[1])
-        self.n_shared = 3 + len(self.aging)
-        self.spread = self.n_shared + SPREAD  # the place of the first component's
+        self.n_shared = HEAD_START + 1 + self.basis.shape[1]
+        self.aging_places = np.arange(HEAD_START + 1, self.n_shared)
+        self.spread_place = self.n_shared + SPREAD  # of the first component
         self.won = Factors(
             np.bincount(data.links.degree, minlength=len(self.degrees)).astype(float),
             np.bincount(data.links.age_bin, minlength=len(self.basis)).astype(float),
@@ -57,11 +57,11 @@ class Model:
         self.prior_mean[LOG_OFFSET] = 1
         self.prior_deviation = np.full(n_parameters, 3.0)
         self.prior_deviation[LOG_OFFSET] = 2
-        self.prior_deviation[self.aging] = 100
+        self.prior_deviation[self.aging_places] = 100
 
     def neutral(self) -> Floats:
         """Return parameters under which all nodes have the same weight."""
-        return self.prior_mean[: self.spread + 1].copy()
+        return self.prior_mean[: self.spread_place + 1].copy()
 
     def components(self, parameters: Floats) -> Floats:
         """Return the parameters of fitness, with a row for each gamma distribution."""
@@ -69,7 +69,7 @@ class Model:
 
     def log_aging(self, parameters: Floats) -> Floats:
         """Return ln D for each bin of age."""
-        return self.basis @ parameters[self.aging]
+        return self.basis @ parameters[self.aging_places]
 
     def on_entry(self, parameters: Floats) -> Frailty:
         """Return what is known of each node's fitness before its first explained link."""
@@ -119,7 +119,7 @@ class Model:
         gradient[EXPONENT] = by_degree @ log_degree
         gradient[LOG_OFFSET] = -exponent * by_degree @ (self.degrees / (self.degrees + offset))
         gradient[HEAD_START] = (won.node - expected.node) @ data.head_start
-        gradient[self.aging] = (won.age_bin - expected.age_bin) @ self.basis
+        gradient[self.aging_places] = (won.age_bin - expected.age_bin) @ self.basis
         gradient[self.n_shared :] = (
             np.ones(len(guess)) @ frailty.evidence_slopes + (guess - exposure) @ frailty.mean_slopes
         )

@@ -25,7 +25,7 @@ class Search:
 
     def __init__(self, model: Model, origin: Point, free: Integers) -> None:
         self.model, self.free = model, free
-        self.has_fitness = bool(origin.parameters[model.spread] or model.spread in free)
+        self.has_fitness = bool(origin.parameters[model.spread_place] or model.spread_place in free)
         slopes, hessian = _with_fitness_fixed(model, origin, free)
         information = _information(origin.frailty, slopes, hessian, free - model.n_shared)
         sizes, directions = scipy.linalg.eigh(information)

@@ -24,14 +24,14 @@ class Received(NamedTuple):
 
 
 class Segments(NamedTuple):
-    """From round ``start`` up to ``stop``, a node was open to the share ``weight`` of the links."""
+    """From round ``start`` up to ``stop``, a node was open to ``open_share`` of the links."""
 
     node: Numbers
     degree: Numbers
     age_bin: Numbers
     start: Numbers
     stop: Numbers
-    weight: Numbers
+    open_share: Numbers
 
 
 class Targets(NamedTuple):
@@ -88,10 +88,11 @@ def cut_lives(
     ``turn`` is the share of each round that one source takes up, or 0 if that does not matter.
     """
     n_links = len(received.node)
+    # A node has a segment for each bin of age, and a link can cut off three more.
     most = len(birth) * min(len(age_edges), len(times)) + 3 * n_links
     # Unsigned numbers spare the loops of the likelihood a test for negative places.
     nodes, degrees, age_bins, starts, stops = np.empty((5, most), np.uint32)
-    weights = np.empty(most, np.float32)
+    open_shares = np.empty(most, np.float32)
     link_degree, link_bin, link_gained, link_middle = np.zeros((4, n_links), np.uint32)
     link_openness = np.ones(n_links)
     first_link = np.searchsorted(received.node, np.arange(len(birth) + 1))
@@ -123,7 +124,8 @@ def cut_lives(
             openness = _openness(closed, activity.edges, now, stop)
 
             # In a sequence, n links cut the round into n + 1 parts, which are equal on average.
-            # A node's new degree counts only from the end of the source's turn.
+            # A node's new degree counts only from the end of the source's turn. So each part but
+            # the last gains one turn, and the last gives those back.
             parts = gained + 1 if turn[stop - 1] < 1 else 1
             for part in range(parts):
                 lag = turn[stop - 1] * (1 if part < parts - 1 else 1 - parts)
@@ -131,7 +133,7 @@ def cut_lives(
                 degrees[count] = degree + part
                 age_bins[count] = age_bin
                 starts[count], stops[count] = now, stop
-                weights[count] = openness * max(1 + lag, 0) / parts
+                open_shares[count] = openness * max(1 + lag, 0) / parts
                 count += 1
             for each in range(gained):
                 link_degree[link + each] = degree + (each if parts > 1 else 0)
@@ -143,7 +145,7 @@ def cut_lives(
     used = slice(count)
     return (
         Segments(
-            nodes[used], degrees[used], age_bins[used], starts[used], stops[used], weights[used]
+            nodes[used], degrees[used], age_bins[used], starts[used], stops[used], open_shares[used]
         ),
         Targets(link_degree, link_bin, link_gained, link_middle, link_openness),
     )
@@ -165,4 +167,4 @@ def _openness(closed: Floats, edges: Integers, start: int, stop: int) -> float:
     total = 0.0
     for period in range(len(closed)):
         total += closed[period] * max(0, min(stop, edges[period + 1]) - max(start, edges[period]))
-    return max(1 - total / (stop - start), 0.005)
+    return max(1 - total / (stop - start), 0.005)  # only an estimate, so never quite 0

@@ -179,7 +179,7 @@ def rank_fairly(net: lu.GrowingNetwork) -> Finding:
     plain, fair = balances["links"].imbalance, balances["rescaled links"].imbalance
     said = [
         f"Counting links has an imbalance across ages of {plain:.1f}. A ranking that is blind to "
-        "age gives about 1, and over 1.5 only once in a hundred times.",
+        "age gives about 1, and over 1.5 only once in sixty times.",
         f"Compared with its {peers:,} nearest contemporaries, each node gets a rescaled score, "
         f"whose imbalance is {fair:.1f}. "
         + ("That is fair." if fair <= 1.5 else "Some bias remains."),
@@ -222,7 +222,7 @@ def forecast_gains(net: lu.GrowingNetwork, horizon: Span | None = None) -> Findi
     scores = lu.score_backtest(test)
     baseline = str(scores["log_error"].iloc[:3].idxmin())
     errors = np.abs(np.log(test[[baseline, "regularised"]].to_numpy() / test[["truth"]].to_numpy()))
-    theirs, ours = errors.mean(axis=0)
+    theirs, ours = scores["log_error"][[baseline, "regularised"]]
     leads = errors[:, 0] - errors[:, 1]
     lead = leads.mean()
     margin = 1.96 * leads.std(ddof=1) / np.sqrt(len(leads))

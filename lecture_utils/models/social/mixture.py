@@ -13,7 +13,6 @@ from lecture_utils.arguments import (
     Seed,
     between,
     generator,
-    real_number,
     require_size,
     whole_number,
 )
@@ -76,8 +75,9 @@ def social_model(
     >>> social_model(1000, m=5, closing=0.5, seed=1)
     GrowingNetwork(1,000 nodes, 5,000 links, times 1 to 999)
     """
-    n, m = whole_number("n", n, least=2), real_number("m", m)
-    require_size(n * between("m", m, 1, n), "links", MAX_LINKS)
+    n = whole_number("n", n, least=2)
+    m = between("m", m, 1, n)
+    require_size(n * m, "links", MAX_LINKS)
     rules = _Rules(
         m=m,
         activity_sums=np.cumsum(weights.by_node("activity", activity, n)),
