@@ -84,7 +84,8 @@ def _workers(count: int) -> Iterator[ProcessPoolExecutor]:
         except BaseException:
             for process in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
-                    process.kill()
+                    if "resource_tracker" not in " ".join(process.cmdline()):  # it tidies up
+                        process.kill()
             raise
 
 
