@@ -114,5 +114,6 @@ def expected_in_degree(total_relevance: ArrayLike, m: float = 1, offset: float =
     offset = real_number("offset", offset, above=0)
     # With scale = 1 / Omega, the condition is sum(exp(scale * T)) = n (1 + m / offset).
     goal = np.log1p(real_number("m", m, above=0) / offset) + np.log(len(total))
-    scale = scipy.optimize.brentq(lambda x: np.logaddexp.reduce(x * total) - goal, 0, goal + 1)
+    log_sum = scipy.special.logsumexp
+    scale = scipy.optimize.brentq(lambda scale: log_sum(scale * total) - goal, 0, goal + 1)
     return offset * np.expm1(scale * total)

@@ -11,7 +11,10 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 import lecture_utils as lu
+from tests.benchmarks.discoverers import few_users
 from tests.benchmarks.files import beside
 from tests.benchmarks.measure import Row, duration, seconds, within
 from tests.course.files import COURSE_COMMAND, ROOT
@@ -27,10 +30,7 @@ SETUP = """import time, numpy as np, pandas as pd, lecture_utils as lu
 rng = np.random.default_rng(0)"""
 CALLS = {  # how to make the input, and the call
     "`discoverer_test`, 200 users and 3,000,000 links": (
-        "n, e = 150_000, 3_000_000; appeal = rng.lognormal(size=n)\n"
-        "item = rng.choice(n, e, p=appeal / appeal.sum())\n"
-        "when = item + (n - item) * rng.random(e) ** 4\n"
-        "net = lu.GrowingNetwork(rng.integers(200, size=e), 200 + item, when, np.zeros(200 + n))",
+        "net = lu.GrowingNetwork(*np.load('../few_users.npz').values())",
         "lu.discoverer_test(net)",
     ),
     "`top_weights`, a million scores": ("score = rng.random(10**6)", "lu.top_weights(score)"),
@@ -84,12 +84,13 @@ def rows():
 
         # The release's tests were not written for today's libraries, and so may fail.
         tests, peer = timed(ours, *PYTEST), timed(theirs, *PYTEST, check=False)
-        *cells, _ = beside("`pytest`, after the book", tests, PEER, peer).cells
-        yield Row((*cells, "under 660 s"), tests < 660)
+        yield beside("`pytest`, after the book", tests, PEER, peer, at_most=1)
         package = ["tests/analysis", "tests/models", "tests/data", *ours.glob("tests/test_*.py")]
         quick = timed(ours, *PYTEST, *package, "-m", "not rates")
         yield within("The package's [quick tests](contributing.md)", quick, 60)
 
+        net = few_users(3_000_000)
+        np.savez(Path(scratch, "few_users.npz"), net.source, net.target, net.time, net.birth)
         for job, code in CALLS.items():
             yield beside(job, second_call(ours, *code), PEER, second_call(theirs, *code), at_most=1)
 

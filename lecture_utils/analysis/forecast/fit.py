@@ -9,10 +9,15 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lecture_utils.analysis.forecast import posterior
 from lecture_utils.analysis.forecast.histories import Citations, on_the_grid, per_paper
 from lecture_utils.analysis.forecast.maximum import most_likely
-from lecture_utils.analysis.forecast.posterior import Draws, even_quantiles, posterior_draws
+from lecture_utils.analysis.forecast.posterior import (
+    GAMMA_LUCK,
+    POISSON_LUCK,
+    Draws,
+    even_quantiles,
+    posterior_draws,
+)
 from lecture_utils.arguments import Floats, as_array, between, flag, real_number
 from lecture_utils.progress import in_chunks
 
@@ -78,7 +83,7 @@ class CitationFit:
         """
         level = between("level", level, 0, 0.99)
         tails = [(1 - level) / 2, (1 + level) / 2]
-        luck, chances = map(even_quantiles, [posterior.GAMMA_LUCK, posterior.POISSON_LUCK])
+        luck, chances = even_quantiles(GAMMA_LUCK), even_quantiles(POISSON_LUCK)
         ends = []
         for so_far, growth in self._growth(age):
             # The links to come are negative binomial: Poisson, with a gamma-distributed mean.

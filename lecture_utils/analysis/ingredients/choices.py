@@ -40,7 +40,7 @@ def choice_loglik(
     The derivative of ln L in the logarithm of any weight is its links won less those expected.
     Weights so far apart that rounding errors would decide give NaN.
     """
-    totals = _total_weights(segments, weights, n_rounds=len(first_link) - 1)
+    by_segment, totals = _weigh(segments, weights, n_rounds=len(first_link) - 1)
     mu, a = _mu_and_a(links, weights)
     loglik = largest = 0.0
     levels = np.empty(len(totals))
@@ -56,36 +56,34 @@ def choice_loglik(
             a[link] *= level
 
     loglik += _two_terms(links, mu, a, weights, expected)
-    _add_expected(segments, weights, levels, expected)
+    _add_expected(segments, by_segment, levels, expected)
     # At the best levels, as many links are expected as were made.
     return loglik if abs(expected.node.sum() / len(links.node) - 1) < 1e-3 else np.nan
 
 
 @compiled
-def _total_weights(segments: Segments, weights: Factors, n_rounds: int) -> Floats:
-    """Return each round's sum of weights, which changes only where a segment starts or stops."""
+def _weigh(segments: Segments, weights: Factors, n_rounds: int) -> tuple[Floats, Floats]:
+    """Return each segment's weight, and each round's sum, which changes only at their ends."""
     node, degree, age_bin, start, stop, open_share = segments
     of_degree, of_age, of_node = weights
-    change = np.zeros(n_rounds + 1)
+    weight, change = np.empty(len(node)), np.zeros(n_rounds + 1)
     for s in range(len(node)):
-        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * open_share[s]
-        change[start[s]] += weight
-        change[stop[s]] -= weight
-    return np.cumsum(change[:-1])
+        weight[s] = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * open_share[s]
+        change[start[s]] += weight[s]
+        change[stop[s]] -= weight[s]
+    return weight, np.cumsum(change[:-1])
 
 
 @compiled
-def _add_expected(segments: Segments, weights: Factors, levels: Floats, expected: Factors) -> None:
+def _add_expected(segments: Segments, weight: Floats, levels: Floats, expected: Factors) -> None:
     """A segment expects its weight times the sum of its rounds' levels."""
-    node, degree, age_bin, start, stop, open_share = segments
-    of_degree, of_age, of_node = weights
+    node, degree, age_bin, start, stop, _ = segments
     by_degree, by_age, by_node = expected
     so_far = np.zeros(len(levels) + 1)
     for now, level in enumerate(levels):
         so_far[now + 1] = so_far[now] + level
     for s in range(len(node)):
-        weight = of_degree[degree[s]] * of_age[age_bin[s]] * of_node[node[s]] * open_share[s]
-        amount = weight * (so_far[stop[s]] - so_far[start[s]])
+        amount = weight[s] * (so_far[stop[s]] - so_far[start[s]])
         by_degree[degree[s]] += amount
         by_age[age_bin[s]] += amount
         by_node[node[s]] += amount
